@@ -5,7 +5,7 @@ on:
   issue_comment:
     types: [created]
   pull_request_review:
-    types: [submitted]
+    types: [submitted, dismissed]
   pull_request_review_comment:
     types: [created]
   workflow_dispatch: # a run by hand checks the set-up
@@ -20,6 +20,8 @@ jobs:
       github.event_name == 'workflow_dispatch' ||
       github.event.label.name == 'needs-plan' ||
       contains(github.event.review.body, '/plan') ||
+      (startsWith(github.event.pull_request.head.ref, 'plan/session-') &&
+      github.event.review && github.event.review.state != 'commented') ||
       contains(github.event.comment.body, '/plan') ||
       contains(github.event.comment.body, '/council')
     runs-on: ubuntu-latest

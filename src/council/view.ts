@@ -11,6 +11,7 @@ export function view(session: Session<State>): View {
     reviews: reviewsOf(session.state),
     replies: [],
     statuses: [],
+    ready: false,
     merge: undefined,
   };
 }

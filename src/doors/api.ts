@@ -46,7 +46,7 @@ const Request = z
   .refine((text) => visible(text).trim() !== "", "It is empty. Say what you want.");
 
 const PlanCommand = z.object({
-  verb: z.enum(["revise", "replan", "overrule", "uphold", "stop", "resume"]),
+  verb: z.enum(["revise", "replan", "accept", "overrule", "uphold", "stop", "resume"]),
   text: z.string().default(""),
 });
 const CouncilCommand = PlanCommand.extend({ verb: z.enum(["decide", "stop", "resume"]) });
@@ -94,9 +94,9 @@ function checked<T>(name: string, schema: z.ZodType<T>, value: unknown): T {
   throw new UsageProblem(`The ${name} cannot be used. ${result.error.issues[0]?.message}`);
 }
 
-function runtimeOf({ env = process.env, signal, onProgress }: Options, verb?: string): Runtime {
+function runtimeOf({ env = process.env, signal, onProgress }: Options, verb = ""): Runtime {
   return {
-    model: () => (verb === "stop" || verb === "decide" ? modelOnDemand : modelFrom)(env, NO_KEY),
+    model: () => (["stop", "accept", "decide"].includes(verb) ? modelOnDemand : modelFrom)(env, NO_KEY),
     clock: systemClock,
     report: (progress) => onProgress?.(progress),
     signal: signal ?? new AbortController().signal,

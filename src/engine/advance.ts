@@ -1,6 +1,8 @@
+import { isDeepStrictEqual } from "node:util";
 import { editCommands } from "./edits.ts";
-import { messageOf } from "./errors.ts";
-import type { Command, Heard } from "./forum.ts";
+import { messageOf, Problem } from "./errors.ts";
+import type { Command, Heard, LostBase } from "./forum.ts";
+import { coversStep } from "./lease.ts";
 import { rankFiles } from "./locate/index.ts";
 import { obey } from "./obey.ts";
 import { type Library, runPhase } from "./phase.ts";
@@ -90,8 +92,7 @@ class Runner<S extends object> {
         if (outcome) return outcome;
       }
     } catch (error) {
-      await this.#giveUp(error);
-      throw error;
+      throw await this.#giveUp(error);
     } finally {
       await this.#publishing;
     }
@@ -100,10 +101,10 @@ class Runner<S extends object> {
   /** Does the next thing that needs doing. Undefined: look again. */
   async #turn(): Promise<Outcome<S> | undefined> {
     const record = this.#record;
-    const { forum, signal } = this.#ports;
-    if (record.heldByAnother && !this.#takeOver) return this.#outcome("busy", UNSEEN);
-
+    const { forum, signal, clock } = this.#ports;
+    if (record.owes) await this.#recordSpend();
     const heard = await this.#listen();
+    if (record.heldByAnother && !this.#takeOver) return this.#outcome("busy", UNSEEN);
     if (heard.merged) {
       // What was committed after the merge, by us or by anyone, is no part of the plan.
       if (heard.merged.sha !== record.session.sha) await record.load(heard.merged.sha);
@@ -112,10 +113,12 @@ class Runner<S extends object> {
     this.#acted ||= record.holdsLease || heard.commands.some(({ passive }) => !passive);
     if (this.#acted && heard.commands[0]) return this.#obey(heard.commands[0]);
     const { session } = record;
-    if (!session.run.halt) await forum.open(this.#protocol.view(session, UNSEEN), session.sha);
+    const { lostBase } = heard;
+    if (!session.run.halt && !lostBase) await forum.open(this.#protocol.view(session, UNSEEN), session.sha);
 
     const steps = record.due();
     if (steps.length === 0) return this.#settle(heard);
+    if (lostBase) return this.#note("failure", "the base is lost", haltFor(lostBase));
     if (signal.aborted || (this.#wake.publishOnly && !record.holdsLease)) {
       if (record.holdsLease) await this.#note("pause", "the runner is shutting down", null);
       return this.#rest(UNSEEN);
@@ -124,7 +127,10 @@ class Runner<S extends object> {
     this.#acted = true;
     // Code's own steps are over at once, and their commit would wait its turn behind the publication.
     if (steps.some(({ persona }) => persona !== ORCHESTRATOR)) this.#publishSoon();
-    await runPhase(steps, record, await this.#openLibrary(), this.#ports);
+    const library = await this.#openLibrary();
+    if (!coversStep(record.session.run.lease, clock.now()))
+      await this.#note("resume", "renew the lease", undefined);
+    await runPhase(steps, record, library, this.#ports);
     return undefined;
   }
 
@@ -132,6 +138,7 @@ class Runner<S extends object> {
   async #listen(): Promise<Heard> {
     const { session } = this.#record;
     const heard = await this.#ports.forum.read(session.run.since);
+    this.#record.learn(heard.unrecorded ?? []);
     const commands = [...editCommands(session), ...heard.commands, ...(this.#wake.commands ?? [])]
       .filter(({ id }) => !session.run.handled.includes(id) && !this.#answered.has(id))
       .sort((a, b) => Number(!a.passive) - Number(!b.passive) || Date.parse(a.at) - Date.parse(b.at));
@@ -151,21 +158,24 @@ class Runner<S extends object> {
   }
 
   /** Nothing is due: publish, and merge if the gate is open. */
-  async #settle({ commands, undecided = [] }: Heard): Promise<Outcome<S> | undefined> {
-    const { branch, forum } = this.#ports;
+  async #settle(heard: Heard): Promise<Outcome<S> | undefined> {
+    const { forum } = this.#ports;
     const { session } = this.#record;
-    if (commands.length > 0 || undecided.length > 0) await forum.withdraw?.();
-    const outside = await branch.changedOutside(session.sha);
-    const surroundings = { outside, landing: undefined, undecided, unheard: commands.length };
+    const look = async ({ commands }: Heard): Promise<Surroundings> => ({
+      ...UNSEEN,
+      ...(await forum.look?.(session.sha)),
+      unheard: commands.length,
+    });
+    const surroundings = await look(heard);
+    const { ready, merge } = this.#protocol.view(session, surroundings);
+    if (!ready) await forum.withdraw?.();
     const outcome = await this.#rest(surroundings);
 
-    // Publishing takes a while, and what was said meanwhile must hold the gate.
+    // Publishing takes a while, and what was said or done meanwhile must hold the gate.
     const since = await this.#listen();
-    if (since.merged || since.commands.length > commands.length) return undefined;
-    if ((since.undecided ?? []).join() !== undecided.join()) return undefined;
-    const { merge } = this.#protocol.view(session, surroundings);
-    if (!merge) return outcome;
-    const landing = await forum.merge(session.sha, merge);
+    if (since.merged || !isDeepStrictEqual(await look(since), surroundings)) return undefined;
+    if (ready) await forum.markReady?.();
+    const landing = merge && (await forum.merge?.(session.sha, merge));
     if (landing !== "moved") return landing ? this.#rest({ ...surroundings, landing }) : outcome;
     await this.#record.load();
     if (this.#record.session.sha !== session.sha) return undefined;
@@ -186,8 +196,8 @@ class Runner<S extends object> {
   }
 
   #publish(surroundings: Surroundings = UNSEEN): Promise<void> {
-    const { session } = this.#record;
-    return this.#ports.forum.publish(this.#protocol.view(session, surroundings), session.sha);
+    const { session, unrecorded } = this.#record;
+    return this.#ports.forum.publish(this.#protocol.view(session, surroundings), session.sha, unrecorded);
   }
 
   /** Publishes while the next phase runs. What fails here is made good by the next publication. */
@@ -204,24 +214,45 @@ class Runner<S extends object> {
   }
 
   /** A commit that changes only who runs the session. With a halt, or null, it lets go of the lease. */
-  #note(step: string, what: string, halt: Halt | null | undefined): Promise<void> {
-    return this.#record.commit(({ state }) => ({
+  async #note(step: string, what: string, halt: Halt | null | undefined): Promise<undefined> {
+    await this.#record.commit(({ state }) => ({
       step,
       persona: ORCHESTRATOR,
       change: { state, subject: `${step}: ${what}`, rationale: halt?.reason ?? "" },
-      ...(halt !== undefined && { run: { halt }, letGo: true }),
+      ...(halt !== undefined && { run: { halt }, lease: "release" }),
     }));
   }
 
-  /** Leaves the session resumable at once, if the outside world still lets us. */
-  async #giveUp(error: unknown): Promise<void> {
-    if (!this.#record.holdsLease) return;
-    try {
-      await this.#note("failure", "the runner could not go on", { kind: "failed", reason: messageOf(error) });
-      await this.#rest(UNSEEN);
-    } catch (second) {
-      this.#warn(`Could not record the failure: ${messageOf(second)}`);
-    }
+  /** Someone else has moved the session on. Our work no longer fits it, but was paid for. */
+  #recordSpend(): Promise<void> {
+    return this.#record.commit(({ state }) => ({
+      step: "spend",
+      persona: ORCHESTRATOR,
+      change: { state, subject: "spend: work that was overtaken", rationale: "" },
+      lease: "leave",
+    }));
+  }
+
+  /** Leaves the session resumable at once and its spend counted, if the outside world still lets us. */
+  async #giveUp(error: unknown): Promise<unknown> {
+    const record = this.#record;
+    const { owes, owedUsd, holdsLease } = record;
+    if (!owes && !holdsLease) return error;
+    const reason = messageOf(error);
+    if (holdsLease)
+      await this.#note("failure", "the runner could not go on", { kind: "failed", reason }).catch(() => {});
+    if (record.owes || record.holdsLease) record.abandon(reason);
+    const lost = await this.#rest(UNSEEN).then(
+      () => "",
+      (second: unknown) => {
+        this.#warn(`Could not publish the failure: ${messageOf(second)}`);
+        return record.unrecorded.length > 0
+          ? ` $${owedUsd.toFixed(2)} was spent, and could be recorded nowhere.`
+          : "";
+      },
+    );
+    // Once money has been spent, it is no mere mistake in how we were called.
+    return owes ? new Problem(reason + lost) : error;
   }
 
   async #openLibrary(): Promise<Library> {
@@ -245,4 +276,9 @@ class Runner<S extends object> {
   #warn(message: string): void {
     this.#ports.report({ kind: "warning", message: this.#ports.scrub(message) });
   }
+}
+
+function haltFor({ kind, branch }: LostBase): Halt {
+  const fate = kind === "base-deleted" ? "deleted" : "rewritten";
+  return { kind: "failed", reason: `The branch ${branch}, which this session is for, has been ${fate}.` };
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Budget } from "./budget.ts";
+import type { Share } from "./budget.ts";
 import { BadReply, messageOf, Problem } from "./errors.ts";
 import type { Chat, ToolCall, ToolResult, Turn, Usage } from "./model.ts";
 import type { Ports } from "./ports.ts";
@@ -12,10 +12,12 @@ const TOOL_TURNS = 12;
 const CALLS_PER_TURN = 8;
 const OUTPUT_TOKENS = 32_000;
 const MOST_OUTPUT_TOKENS = 64_000;
+/** Of one call. The step's deadline bounds them all. */
+const RETRIES = 4;
 const LONGEST_WAIT_MS = 120_000;
 
 /** How often one conversation may have each kind of setback before its step fails. */
-const ALLOWED = { error: 4, cut: 1, malformed: 1, paused: 4, unreadable: 1, checks: 2, overrun: 2 };
+const ALLOWED = { cut: 1, malformed: 1, paused: 4, unreadable: 1, checks: 2, overrun: 2 };
 
 /** What a step's questions share. */
 export interface Sitting {
@@ -24,7 +26,7 @@ export interface Sitting {
   ports: Ports;
   repo: Repo;
   preamble(): Promise<string>;
-  budget: Budget;
+  budget: Share;
   signal: AbortSignal;
   onStart(): void;
   onSpend(model: string, usage: Usage): void;
@@ -63,6 +65,7 @@ class Conversation<R> {
   readonly #allowed = { ...ALLOWED };
   #toolTurns: number;
   #repairs = 0;
+  #retries = 0;
 
   constructor(question: Question<R>, sitting: Sitting, model: string, lean: boolean) {
     this.#question = question;
@@ -77,6 +80,7 @@ class Conversation<R> {
     let room = OUTPUT_TOKENS;
     for (;;) {
       const turn = await this.#send(chat, room);
+      if (turn.stop !== "error") this.#retries = 0;
       switch (turn.stop) {
         case "done": {
           const judged = await this.#judge(turn.text);
@@ -141,15 +145,16 @@ class Conversation<R> {
     });
   }
 
-  async #send(chat: Chat, maxOutputTokens: number): Promise<Turn> {
+  async #send(chat: Chat, wanted: number): Promise<Turn> {
     const { budget, signal, onStart, onSpend } = this.#sitting;
     signal.throwIfAborted();
-    const turn = await budget.spend(chat.ceiling(maxOutputTokens), () =>
-      chat.send({ maxOutputTokens, signal, onStart }),
-    );
-    onSpend(this.#model, turn.usage);
-    this.#question.onSearch?.(turn.sources ?? []);
-    return turn;
+    return budget.spend(chat, wanted, async (maxOutputTokens) => {
+      signal.throwIfAborted();
+      const turn = await chat.send({ maxOutputTokens, signal, onStart });
+      onSpend(this.#model, turn.usage);
+      this.#question.onSearch?.(turn.sources ?? []);
+      return turn;
+    });
   }
 
   async #judge(text: string): Promise<{ reply: R } | { problems: string[] }> {
@@ -197,10 +202,10 @@ class Conversation<R> {
   async #backOff({ message, retry }: Extract<Turn, { stop: "error" }>): Promise<void> {
     const { signal, ports } = this.#sitting;
     signal.throwIfAborted();
-    if (!retry || this.#allowed.error === 0) throw new Problem(message);
-    const waitMs = retry.afterMs ?? 1_000 * 3 ** (ALLOWED.error - this.#allowed.error);
+    if (!retry || this.#retries === RETRIES) throw new Problem(message);
+    const waitMs = retry.afterMs ?? 1_000 * 3 ** this.#retries;
     if (waitMs > LONGEST_WAIT_MS) throw new Problem(message);
-    this.#allowed.error--;
+    this.#retries++;
     this.#doing(`retrying in ${Math.ceil(waitMs / 1_000)} s`);
     await ports.clock.sleep(waitMs, signal);
   }

@@ -29,6 +29,4 @@ export interface Branch {
   load(at?: string): Promise<Snapshot | undefined>;
   /** Compare and swap: "moved" when the head is no longer `parent`, and then nothing was written. */
   commit(commit: Commit): Promise<{ sha: string } | "moved">;
-  /** What merging `sha` would change outside the folder, the sources of renames included. */
-  changedOutside(sha: string): Promise<string[]>;
 }

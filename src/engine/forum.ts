@@ -1,5 +1,6 @@
 import type { Doc } from "./protocol.ts";
 import type { Words } from "./session.ts";
+import type { Unrecorded } from "./spend.ts";
 
 /** Something that a person with write access asked for. Whoever makes one has checked that access. */
 export interface Command {
@@ -49,6 +50,8 @@ export interface View {
   /** Replies to commands that were obeyed, by their id, for a forum that has a thread to put them in. */
   replies: { to: string; reply: Doc }[];
   statuses: Status[];
+  /** The work is done, and nobody has spoken against it. At most a person's say-so is lacking. */
+  ready: boolean;
   /** Present only when the gate is open, and the merge has yet to be tried. */
   merge: { subject: string; body: string } | undefined;
 }
@@ -65,13 +68,39 @@ export type Landing =
   /** The repository's rules do not allow the merge yet. */
   | { kind: "held"; reason: string };
 
+/** The branch that a session is for has been deleted, or no longer has commits that a merge would bring in. */
+export interface LostBase {
+  kind: "base-deleted" | "base-rewritten";
+  branch: string;
+}
+
 export interface Heard {
   /** Those that have no answer yet. */
   commands: Command[];
-  /** The ids of other sessions, held in the same place, that have yet to be decided. */
-  undecided?: string[];
   /** Present once the session is read-only. */
   merged?: Merged;
+  lostBase?: LostBase | undefined;
+  unrecorded?: Unrecorded[];
+}
+
+/** What bears on a merge, and the branch's own files cannot say. */
+export interface Facts {
+  lostBase: LostBase | undefined;
+  /** Paths outside the session's folder that the branch changes, the sources of renames included. */
+  outside: string[];
+  /** The branch that a merge would go to, where that is not the session's base. */
+  retargetedTo: string | undefined;
+  /** The ids of other sessions, held in the same place, that have yet to be decided. */
+  undecided: string[];
+  /** The maintainers whose latest review asks for changes, and those whose latest approves this very commit. */
+  changesRequestedBy: string[];
+  approvedBy: string[];
+  /** A maintainer's latest try at steering, whether or not it could be read. */
+  lastCommand: Pick<Command, "id" | "by" | "verb"> | undefined;
+  issueClosed: boolean;
+  redrafted: boolean;
+  /** Who merges, as the config says now. With a config that cannot be read, nobody knows. */
+  merge: "auto" | "manual" | { problem: string };
 }
 
 /** Where people watch a session and speak to it. Every method is safe to repeat. */
@@ -81,9 +110,14 @@ export interface Forum {
   read(since: string): Promise<Heard>;
   /** Replies to a command that changed nothing, which is then never read again. */
   answer(command: Command, answer: Doc): Promise<void>;
-  publish(view: View, sha: string): Promise<void>;
-  /** Merges that very commit. Undefined where merging is left to a person. */
-  merge(sha: string, message: NonNullable<View["merge"]>): Promise<Landing | "moved" | undefined>;
+  /** `unrecorded` comes back from each later `read`, in place of what was published before. */
+  publish(view: View, sha: string, unrecorded: Unrecorded[]): Promise<void>;
+  /** Follows a `read`, and is asked only at rest. Left out where nothing is ever merged. */
+  look?(sha: string): Promise<Partial<Facts>>;
+  /** Shows that the work awaits people's eyes. */
+  markReady?(): Promise<void>;
+  /** Merges that very commit. */
+  merge?(sha: string, message: NonNullable<View["merge"]>): Promise<Landing | "moved" | undefined>;
   /** Calls off a merge that was under way at the last `read`, where a merge can take time. */
   withdraw?(): Promise<void>;
 }

@@ -3,17 +3,21 @@ import { z } from "zod";
 /** The longest that one step may take, its tool turns, repairs and retries included. */
 export const STEP_DEADLINE_MS = 15 * 60_000;
 
-/** Time to commit a step that ends right on its deadline. */
+/** Time for a step to get going, and to be committed if it ends right on its deadline. */
 const GRACE_MS = 60_000;
 
 export const Lease = z.object({ runner: z.string(), expires: z.iso.datetime() });
 export type Lease = z.infer<typeof Lease>;
 
-/** Steps start only right after a commit, so a lease that each commit renews outlives them all. */
 export function leaseFor(runner: string, now: Date): Lease {
   return { runner, expires: new Date(now.getTime() + STEP_DEADLINE_MS + GRACE_MS).toISOString() };
 }
 
 export function isLive(lease: Lease | null, now: Date): boolean {
   return lease !== null && new Date(lease.expires) > now;
+}
+
+/** Whether it outlives a step that starts now. Each commit renews it, but a fetch or a rate limit can take minutes. */
+export function coversStep(lease: Lease | null, now: Date): boolean {
+  return isLive(lease, new Date(now.getTime() + STEP_DEADLINE_MS + GRACE_MS / 2));
 }

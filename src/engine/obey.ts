@@ -39,5 +39,7 @@ export function obey<S extends object>(
     return deed(asked, { halt: null, budgetUsd: run.budgetUsd + granted });
   }
   const outcome = protocol.obey(session, command);
-  return "template" in outcome ? outcome : deed(outcome, command.passive ? {} : { halt: null });
+  return "template" in outcome
+    ? outcome
+    : deed(outcome, command.passive || outcome.keepsHalt ? {} : { halt: null });
 }

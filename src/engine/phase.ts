@@ -1,14 +1,15 @@
 import { ask } from "./ask.ts";
-import { Budget, BudgetSpent, sumUsage } from "./budget.ts";
+import { Budget, BudgetSpent, Postponed, type Share, sumUsage } from "./budget.ts";
 import { messageOf } from "./errors.ts";
 import { STEP_DEADLINE_MS } from "./lease.ts";
 import { logFor } from "./log.ts";
 import type { Usage } from "./model.ts";
 import type { Ports } from "./ports.ts";
 import { type Change, ORCHESTRATOR, type Question, type Step } from "./protocol.ts";
-import type { Deed, SessionRecord } from "./record.ts";
+import { type Deed, Overtaken, type SessionRecord } from "./record.ts";
 import type { Repo } from "./repo.ts";
 import { type Halt, LOG_FILE, type Session } from "./session.ts";
+import type { Spend } from "./spend.ts";
 
 /** The longest that a phase's other steps wait for the first to warm the cache. */
 const WARMING_MS = 20_000;
@@ -23,8 +24,8 @@ export interface Library {
 interface Attempt<S> {
   step: Step<S>;
   model: string | undefined;
-  spent: { role: string; usage: Usage }[];
-  outcome: { apply(latest: S): Change<S> } | { halt: Halt } | "interrupted";
+  spent: Spend[];
+  outcome: { apply(latest: S): Change<S> } | { halt: Halt } | "interrupted" | "postponed";
 }
 
 /**
@@ -48,41 +49,57 @@ export async function runPhase<S extends object>(
   const warmed = new AbortController();
   const warm = ports.clock.sleep(WARMING_MS, AbortSignal.any([signal, warmed.signal])).catch(() => {});
   const attempts = steps.map(async (step, index) => {
+    const share = budget.share();
     if (index > 0) await warm;
     const onStart = (): void => warmed.abort();
-    return attempt(step, { session, library, ports, budget, signal, onStart }).finally(onStart);
+    return attempt(step, { session, library, ports, budget: share, signal, onStart }).finally(() => {
+      share.close();
+      onStart();
+    });
   });
 
   try {
-    const unfinished: Attempt<S>[] = [];
-    for (const pending of attempts) {
-      const finished = await pending;
-      const { step, model, spent, outcome } = finished;
+    const unfinished: Unfinished[] = [];
+    for (let next = attempts.shift(); next; next = attempts.shift()) {
+      const { step, model, spent, outcome } = await next;
+      const { id, persona, round } = step;
+      record.owe(spent);
+      if (outcome === "postponed") continue;
       if (outcome === "interrupted" || "halt" in outcome) {
-        unfinished.push(finished);
+        unfinished.push({ id, halt: outcome === "interrupted" ? undefined : outcome.halt });
         continue;
       }
-      await record.commit((latest) => ({
-        step: step.id,
-        persona: step.persona,
-        round: step.round,
-        model,
-        change: outcome.apply(latest.state),
-        read: session.files,
-        spent,
-      }));
+      await record
+        .commit(({ state }) => ({
+          step: id,
+          persona,
+          round,
+          model,
+          change: outcome.apply(state),
+          read: session.files,
+        }))
+        .catch((error: unknown) => {
+          if (error instanceof Overtaken) throw error;
+          unfinished.push({ id, halt: { kind: "failed", reason: `${id}: ${messageOf(error)}` } });
+        });
     }
-    if (unfinished.length > 0) await record.commit((latest) => setback(latest.state, unfinished));
+    if (unfinished.length > 0) await record.commit((latest) => setback(latest, unfinished));
   } finally {
     ended.abort();
+    for (const { spent } of await Promise.all(attempts)) record.owe(spent);
   }
+}
+
+interface Unfinished {
+  id: string;
+  halt: Halt | undefined;
 }
 
 interface Phase<S> {
   session: Session<S>;
   library: Library;
   ports: Ports;
-  budget: Budget;
+  budget: Share;
   signal: AbortSignal;
   onStart(): void;
 }
@@ -121,6 +138,7 @@ async function attempt<S>(step: Step<S>, phase: Phase<S>): Promise<Attempt<S>> {
     result.outcome = { apply };
   } catch (error) {
     if (phase.signal.aborted) return result;
+    if (error instanceof Postponed) return { ...result, outcome: "postponed" };
     const reason = late.signal.aborted
       ? `It took over ${STEP_DEADLINE_MS / 60_000} minutes.`
       : messageOf(error);
@@ -134,23 +152,20 @@ async function attempt<S>(step: Step<S>, phase: Phase<S>): Promise<Attempt<S>> {
 }
 
 /** One commit for all that a phase left undone: what it cost, and why. */
-function setback<S>(state: S, unfinished: Attempt<S>[]): Deed<S> {
-  const halts = unfinished.flatMap(({ outcome }) =>
-    outcome !== "interrupted" && "halt" in outcome ? outcome.halt : [],
-  );
+function setback<S>({ state, run }: Session<S>, unfinished: Unfinished[]): Deed<S> {
+  const halts = unfinished.flatMap(({ halt }) => halt ?? []);
   const halt = halts.find((candidate) => candidate.kind === "budget") ?? halts[0] ?? null;
-  const steps = unfinished.map(({ step }) => step.id).join(", ");
   const step = halt ? "failure" : "pause";
   return {
     step,
     persona: ORCHESTRATOR,
     change: {
       state,
-      subject: `${step}: ${steps}`,
+      subject: `${step}: ${unfinished.map(({ id }) => id).join(", ")}`,
       rationale: halts.map(({ reason }) => reason).join("\n") || "The runner was asked to shut down.",
     },
-    spent: unfinished.flatMap(({ spent }) => spent),
-    run: { halt },
-    letGo: true,
+    // A stop that came meanwhile stands.
+    run: run.halt ? {} : { halt },
+    lease: "release",
   };
 }

@@ -1,6 +1,6 @@
 import type { ZodType } from "zod";
 import type { Files } from "./branch.ts";
-import type { Command, Landing, View } from "./forum.ts";
+import type { Command, Facts, Landing, View } from "./forum.ts";
 import type { Source } from "./model.ts";
 import type { Repo } from "./repo.ts";
 import type { Session, Words } from "./session.ts";
@@ -68,6 +68,8 @@ export interface Change<S> {
   rationale: string;
   /** For the documents of this commit and all later ones. */
   words?: Words;
+  /** For a command that asks for no step: a session that has halted stays so. */
+  keepsHalt?: boolean;
   /** Records a digest of each file that the step could read or wrote, so that any later edit shows. */
   seal?: boolean;
 }
@@ -81,25 +83,33 @@ export interface Step<S> {
   run(desk: Desk): Promise<(latest: S) => Change<S>>;
 }
 
-/** What a view needs to know that the branch's own files cannot say. */
-export interface Surroundings {
-  /** Paths outside the session's folder that the branch changes. Looked up only at rest. */
-  outside: string[];
+export interface Surroundings extends Facts {
   landing: Landing | undefined;
-  /** The ids of other sessions, held in the same place, that have yet to be decided. */
-  undecided: string[];
   /** How many passive commands wait to be taken up. */
   unheard: number;
 }
 
 /** For a session that is running or halted, whose gate is shut whatever surrounds it. */
-export const UNSEEN: Surroundings = { outside: [], landing: undefined, undecided: [], unheard: 0 };
+export const UNSEEN: Surroundings = {
+  lostBase: undefined,
+  outside: [],
+  retargetedTo: undefined,
+  undecided: [],
+  changesRequestedBy: [],
+  approvedBy: [],
+  lastCommand: undefined,
+  issueClosed: false,
+  redrafted: false,
+  merge: "auto",
+  landing: undefined,
+  unheard: 0,
+};
 
 export interface Protocol<S extends object> {
   name: string;
   state: ZodType<S>;
-  /** The commit that models read, and the text for which its files are ranked. */
-  topic(session: Session<S>): { commit: string; request: string };
+  /** The commit that models read, the branch that it is from, and the text for which its files are ranked. */
+  topic(session: Session<S>): { commit: string; ref?: string; request: string };
   /** Phases whose latest log entry survives a summary word for word. */
   pinned: readonly string[];
   /** The steps that are due, all of one phase. None: the session is at rest. */

@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
-import type { Files, Snapshot } from "./branch.ts";
+import { isDeepStrictEqual } from "node:util";
+import type { Commit, Files, Snapshot } from "./branch.ts";
 import { sumUsage } from "./budget.ts";
 import { editsOf } from "./edits.ts";
 import { Problem } from "./errors.ts";
 import { isLive, leaseFor } from "./lease.ts";
 import { logEntry } from "./log.ts";
-import type { Usage } from "./model.ts";
 import type { Ports } from "./ports.ts";
 import type { Change, Persona, Protocol, Step } from "./protocol.ts";
 import {
@@ -20,7 +20,11 @@ import {
   type Words,
   writeStatus,
 } from "./session.ts";
+import { isRecorded, type Spend, type Unrecorded, withSpend, withUnrecorded } from "./spend.ts";
 import { commitBody, commitLine } from "./text/index.ts";
+
+/** Before each new try at a commit that holds paid work. */
+const RETRY_SECONDS = [1, 3, 9, 27];
 
 /** What one commit records. */
 export interface Deed<S> {
@@ -31,10 +35,9 @@ export interface Deed<S> {
   change: Change<S>;
   /** The files that the step could read, for its seal. */
   read?: Files;
-  spent?: readonly { role: string; usage: Usage }[];
   run?: Partial<Run>;
-  /** Releases the lease although steps are due. */
-  letGo?: boolean;
+  /** Left out, we hold it for as long as steps are due. */
+  lease?: "release" | "leave";
 }
 
 /** Another runner has committed first. The record has been reloaded, and nothing of ours was written. */
@@ -47,6 +50,12 @@ export class SessionRecord<S extends object> {
   readonly #ports: Ports;
   #snapshot: Snapshot | undefined;
   #session: Session<S> | undefined;
+  /** The last that could be read, which outlasts a deleted branch or a damaged status. */
+  #lastRead: Session<S> | undefined;
+  /** Ours, which goes into our next commit, whatever that is for. */
+  #owed: Spend[] = [];
+  #unrecorded: Unrecorded[] = [];
+  #refused = false;
 
   constructor(protocol: Protocol<S>, ports: Ports) {
     this.#protocol = protocol;
@@ -58,12 +67,26 @@ export class SessionRecord<S extends object> {
   }
 
   get session(): Session<S> {
-    if (this.#session) return this.#session;
+    if (this.#session)
+      return { ...this.#session, run: this.unrecorded.reduce(withUnrecorded, this.#session.run) };
     throw new Problem(`Session ${this.#ports.session} has no branch any more. Restore it, or start anew.`);
   }
 
+  /** What `session` counts, and the branch does not hold yet. */
+  get unrecorded(): Unrecorded[] {
+    return this.#unrecorded.filter((one) => this.#session && !isRecorded(this.#session.run, one));
+  }
+
+  get owedUsd(): number {
+    return sumUsage(this.#owed.map(({ usage }) => usage)).usd;
+  }
+
+  get owes(): boolean {
+    return this.#owed.length > 0;
+  }
+
   get holdsLease(): boolean {
-    return this.#session?.run.lease?.runner === this.#runner;
+    return this.started && this.session.run.lease?.runner === this.#runner;
   }
 
   get heldByAnother(): boolean {
@@ -80,6 +103,28 @@ export class SessionRecord<S extends object> {
     this.#session = undefined;
     this.#snapshot = snapshot;
     this.#session = snapshot && readSession(snapshot, this.#protocol.state);
+    this.#lastRead = this.#session ?? this.#lastRead;
+  }
+
+  owe(spent: readonly Spend[]): void {
+    this.#owed.push(...spent);
+  }
+
+  /** Takes in what earlier runners left with the forum. */
+  learn(unrecorded: Unrecorded[]): void {
+    this.#unrecorded = unrecorded;
+  }
+
+  /** Ends this runner's commits, and makes what it could not commit part of `unrecorded`. */
+  abandon(reason: string): void {
+    this.#session = this.#lastRead;
+    const spent = this.#owed.splice(0);
+    const byRole = Object.entries(withSpend({ ...this.session.run, usage: {} }, spent).usage);
+    this.#unrecorded.push({
+      runner: this.#runner,
+      reason: this.#ports.scrub(reason),
+      spent: byRole.map(([role, usage]) => ({ role, usage })),
+    });
   }
 
   async begin(cause: Cause, deed: Deed<S>): Promise<void> {
@@ -88,28 +133,28 @@ export class SessionRecord<S extends object> {
 
   /** While the lease is ours, only a person can have moved the branch, and the deed goes on top of theirs. */
   async commit(deedFor: (latest: Session<S>) => Deed<S>): Promise<void> {
-    while (!(await this.#write(deedFor(this.session), this.session.run))) {
+    const before = this.#protocol.state.parse(this.session.state);
+    for (let deed = deedFor(this.session); !(await this.#write(deed, this.session.run)); ) {
       await this.load();
-      if (!this.holdsLease) throw new Overtaken();
+      // A stop takes the lease and changes nothing else, which is no reason to throw paid work away.
+      const stillDue = this.owes && !this.heldByAnother && isDeepStrictEqual(before, this.session.state);
+      if (!this.holdsLease && !stillDue) throw new Overtaken();
+      deed = deedFor(this.session);
     }
   }
 
   async #write(deed: Deed<S>, before: Run): Promise<boolean> {
-    const { branch, clock, report } = this.#ports;
+    const { clock, report } = this.#ports;
     const change = this.#scrubbed(deed.change);
     const { words = before.words } = change;
     const written = this.#rendered(change, words);
-    const run: Run = { ...before, ...this.#scrubbed(deed.run ?? {}), words, usage: { ...before.usage } };
-    for (const { role, usage } of deed.spent ?? []) {
-      const sofar = run.usage[role];
-      if (usage.calls > 0) run.usage[role] = sumUsage(sofar ? [sofar, usage] : [usage]);
-    }
+    const run = withSpend({ ...before, ...this.#scrubbed(deed.run ?? {}), words }, this.#owed);
     // Whole seconds, like the times of commands.
     if (deed.run?.halt) run.haltedAt = deed.run.haltedAt ?? clock.now().toISOString().replace(/\.\d+/, "");
     run.edits = editsOf({ run, edit: this.#snapshot?.edit });
     if (change.seal) run.digests = digestsOf(applied(deed.read ?? new Map(), written));
-    const running = !deed.letGo && this.due(change.state, run).length > 0;
-    run.lease = running ? leaseFor(this.#runner, clock.now()) : null;
+    const running = !deed.lease && this.due(change.state, run).length > 0;
+    if (deed.lease !== "leave") run.lease = running ? leaseFor(this.#runner, clock.now()) : null;
 
     const files = this.#snapshot?.files ?? new Map<string, string>();
     const entry = logEntry(deed.persona, clock.now(), deed.step, change.subject, change.rationale);
@@ -117,19 +162,39 @@ export class SessionRecord<S extends object> {
     written.set(STATUS_FILE, writeStatus(this.#protocol.name, change.state, run));
 
     const subject = clipped(commitLine(change.subject), 72);
-    const result = await branch.commit({
+    const result = await this.#send({
       parent: this.#snapshot?.sha,
       // GitHub refuses a commit that deletes what is not there.
       files: new Map([...written].filter(([name, text]) => text !== null || files.has(name))),
       subject,
-      body: this.#body(deed, change.rationale, running),
+      body: this.#body(deed, change.rationale, run.lease !== null),
     });
     if (result === "moved") return false;
     this.#snapshot = { sha: result.sha, files: applied(files, written) };
     this.#session = { ...this.#snapshot, state: change.state, run };
+    this.#lastRead = this.#session;
+    this.#owed = [];
     const totalUsd = sumUsage(Object.values(run.usage)).usd;
     report({ kind: "committed", step: deed.step, subject, sha: result.sha, totalUsd });
     return true;
+  }
+
+  /** The very same commit is sent again, so that one whose answer was lost is known for ours. */
+  async #send(commit: Commit): Promise<{ sha: string } | "moved"> {
+    const { branch, clock, signal, report, scrub } = this.#ports;
+    for (const seconds of this.owes && !this.#refused ? RETRY_SECONDS : []) {
+      try {
+        return await branch.commit(commit);
+      } catch (error) {
+        if (!(error instanceof Problem) || signal.aborted) throw error;
+        report({ kind: "warning", message: scrub(`${error.message} Trying again in ${seconds} s.`) });
+        await clock.sleep(seconds * 1_000, signal).catch(() => {});
+      }
+    }
+    return branch.commit(commit).catch((error: unknown) => {
+      this.#refused = true;
+      throw error;
+    });
   }
 
   #body(deed: Deed<S>, rationale: string, running: boolean): string {

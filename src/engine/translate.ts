@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { BadReply } from "./errors.ts";
+import { Problem } from "./errors.ts";
 import type { Desk, Doc, Persona } from "./protocol.ts";
 import { Text } from "./reply.ts";
 import type { Words } from "./session.ts";
@@ -23,7 +23,7 @@ export async function translate(desk: Desk, persona: Persona, brief: Doc, sample
     );
   } catch (error) {
     // English headings are no reason to lose the step.
-    if (error instanceof BadReply) return {};
+    if (error instanceof Problem) return {};
     throw error;
   }
 }

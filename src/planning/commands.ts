@@ -4,11 +4,12 @@ import { messageOf } from "../engine/errors.ts";
 import type { Command } from "../engine/forum.ts";
 import type { Change, Doc } from "../engine/protocol.ts";
 import type { Session } from "../engine/session.ts";
+import { accept, RESERVATION, withPicks } from "./choices.ts";
 import { openBlockers, withPosts } from "./ledger.ts";
 import { rosterIn } from "./roster.ts";
 import { Instruction, type Phase, type State } from "./state.ts";
 
-export const VERBS = ["revise", "replan", "overrule", "uphold", "stop", "resume", "issues"];
+export const VERBS = ["revise", "replan", "accept", "overrule", "uphold", "stop", "resume", "issues"];
 
 /** The phases in which the Architect's work stands, and must be done again if its grounds change. */
 const DESIGNED: readonly Phase[] = ["specs", "master", "audit", "passed", "failed"];
@@ -33,12 +34,30 @@ export function planCommand(rest: string): Pick<Command, "verb" | "text" | "refu
   });
 }
 
+/**
+ * The verb with which a comment tries to steer a plan: "" if it is mistyped, in the command's own name too.
+ * Undefined for any other comment, and for what only asks for help or for issues.
+ */
+export function attemptIn(comment: string): string | undefined {
+  const slash = slashIn(comment);
+  if (slash?.name === "plan") {
+    const { verb, text, refusal } = planCommand(slash.rest);
+    if (["help", "issues"].includes(firstWord(slash.rest).word)) return undefined;
+    return refusal || (verb === "accept" && RESERVATION.test(text)) ? "" : verb;
+  }
+  const [, first = "", second = ""] = /^\s*[/\\] ?([a-z_-]{3,20})[: ]*([a-z]{0,20})/i.exec(comment) ?? [];
+  const isNear = (typed: string): boolean =>
+    VERBS.some((verb) => distance(typed.toLowerCase(), `plan${verb}`) <= 2);
+  return isNear(first) || isNear(first + second) ? "" : undefined;
+}
+
 export function refused(refusal: Doc): Pick<Command, "verb" | "text" | "refusal"> {
   return { verb: "help", text: "", refusal };
 }
 
 export function obey({ state }: Session<State>, command: Command): Change<State> | Doc {
   if (command.verb === "replan") return replan(state, command);
+  if (command.verb === "accept") return accept(state, command);
   if (RULINGS.includes(command.verb)) return ruleOnAll(state, command);
   const { verb, by, text, about = null } = command;
   if (state.phase === "questions" && !command.passive)
@@ -54,7 +73,7 @@ export function obey({ state }: Session<State>, command: Command): Change<State>
   return {
     subject: `instruction(${verb}): ${instructed.instructions.at(-1)?.id} from ${by}`,
     rationale: text,
-    state: redesign(instructed, state.audits.grant),
+    state: redesign(withPicks(instructed, verb === "edit" ? "" : text), state.audits.grant),
   };
 }
 

@@ -1,12 +1,13 @@
-import type { Status } from "../engine/forum.ts";
+import { editsOf } from "../engine/edits.ts";
+import type { LostBase } from "../engine/forum.ts";
 import type { Surroundings } from "../engine/protocol.ts";
-import { plural } from "../engine/reply.ts";
 import { changedSinceSeal, type Halt, type Session } from "../engine/session.ts";
-import { openBlockers, standing } from "./ledger.ts";
+import { unanswered } from "./choices.ts";
+import { openBlockers } from "./ledger.ts";
 import { next } from "./next.ts";
 import type { State } from "./state.ts";
 
-/** Where a session stands. Every kind but the last keeps the gate shut. */
+/** Where the work on a plan stands. */
 export type Situation =
   | { kind: "running" }
   /** Steps are due, but no runner has the session. */
@@ -14,7 +15,8 @@ export type Situation =
   | { kind: Halt["kind"]; reason: string }
   | { kind: "questions"; questions: string[] }
   | { kind: "rejected"; findings: string[] }
-  | { kind: "edited"; paths: string[] }
+  /** `instructs`: a maintainer made the edit, so the next command takes it up. */
+  | { kind: "edited"; paths: string[]; instructs: boolean }
   | { kind: "outside"; paths: string[] }
   | { kind: "deadlock"; blockers: string[] }
   /** A council on the pull request has yet to be decided. */
@@ -35,7 +37,7 @@ export function situationOf(
     return { kind: "rejected", findings: state.audit?.findings ?? [] };
   }
   const edited = changedSinceSeal(session);
-  if (edited.length > 0) return { kind: "edited", paths: edited };
+  if (edited.length > 0) return { kind: "edited", paths: edited, instructs: editsOf(session).length > 0 };
   if (outside.length > 0) return { kind: "outside", paths: outside };
   const blockers = openBlockers(state.ledger).map(({ id }) => id);
   if (blockers.length > 0) return { kind: "deadlock", blockers };
@@ -43,54 +45,40 @@ export function situationOf(
   return unheard > 0 ? { kind: "instructed", count: unheard } : { kind: "passed" };
 }
 
-type Light = [Status["state"], string];
+/** Why a plan may not merge now. */
+export type Hold =
+  | Exclude<Situation, { kind: "passed" }>
+  | LostBase
+  | { kind: "retargeted"; from: string; to: string }
+  | { kind: "changes-requested"; by: string[] }
+  /** A maintainer's latest command was mistyped, or could not be followed. */
+  | { kind: "misread"; by: string }
+  | { kind: "issue-closed" }
+  | { kind: "draft" }
+  | { kind: "config"; problem: string }
+  | { kind: "choices"; ids: string[] }
+  | { kind: "manual" };
 
-export function statusesOf(state: State, situation: Situation): Status[] {
-  const status = (name: string, [light, description]: Light): Status => ({
-    context: `plan-council/${name}`,
-    state: light,
-    description,
-  });
-  const [consensus, audit] = lightsOf(state, situation);
-  return [status("consensus", consensus), status("audit", audit)];
-}
+/** Nothing is lost when one of these is answered and not obeyed: the session already is as it asks. */
+const HARMLESS = ["resume", "stop", "accept"];
 
-function lightsOf(state: State, situation: Situation): [consensus: Light, audit: Light] {
-  const both = (...light: Light): [Light, Light] => [light, light];
-  const open = openBlockers(state.ledger).map(({ id }) => id);
-  const panel: Light =
-    open.length > 0
-      ? ["failure", `${plural(open.length, "open blocker")}: ${open.join(", ")}`]
-      : ["success", agreement(state)];
+/** The one place that decides whether a plan merges. */
+export function gate(session: Session<State>, surroundings: Surroundings): Hold | "merge" {
+  const { state, run } = session;
+  const { lostBase, retargetedTo, changesRequestedBy, approvedBy, lastCommand, merge } = surroundings;
+  if (lostBase) return lostBase;
+  if (retargetedTo !== undefined) return { kind: "retargeted", from: state.base.ref, to: retargetedTo };
+  const situation = situationOf(session, surroundings);
+  if (situation.kind !== "passed") return situation;
 
-  switch (situation.kind) {
-    case "running":
-      return both("pending", "The panel is at work");
-    case "paused":
-      return both("pending", "Interrupted; waiting to be resumed");
-    case "questions":
-      return both("pending", "Waiting for answers to the Planner's questions");
-    case "failed":
-    case "budget":
-    case "stopped":
-      return both("failure", situation.reason);
-    case "rejected":
-      return [panel, ["failure", `${state.audit?.verdict} after ${plural(state.audits.current, "audit")}`]];
-    case "edited":
-      return [panel, ["failure", `Changed since the audit: ${situation.paths.join(", ")}`]];
-    case "outside":
-      return [panel, ["failure", `Changes outside the session's folder: ${situation.paths.join(", ")}`]];
-    case "deadlock":
-    case "debating":
-    case "instructed":
-    case "passed":
-      return [panel, ["success", `PASS on audit ${state.audits.current}`]];
-  }
-}
-
-/** How a panel with no open blocker ended. */
-export function agreement({ consensus, ledger }: State): string {
-  const ruled = standing(ledger, "overruled", "upheld").map(({ id }) => id);
-  const rest = ruled.length > 0 ? `and a maintainer ruled on ${ruled.join(", ")}` : "with no open blocker";
-  return `Consensus is ${consensus.at(-1)?.level} after ${plural(consensus.length, "round")}, ${rest}`;
+  if (changesRequestedBy.length > 0) return { kind: "changes-requested", by: changesRequestedBy };
+  if (lastCommand && !HARMLESS.includes(lastCommand.verb) && !run.handled.includes(lastCommand.id))
+    return { kind: "misread", by: lastCommand.by };
+  if (surroundings.issueClosed) return { kind: "issue-closed" };
+  if (surroundings.redrafted) return { kind: "draft" };
+  if (typeof merge === "object") return { kind: "config", problem: merge.problem };
+  // An approval is not committed, since a new head could dismiss that very approval.
+  const ids = approvedBy.length > 0 ? [] : unanswered(state).map(({ id }) => id);
+  if (ids.length > 0) return { kind: "choices", ids };
+  return merge === "manual" ? { kind: "manual" } : "merge";
 }

@@ -8,7 +8,7 @@ import { view } from "./view.ts";
 export const planning: Protocol<State> = {
   name: "plan",
   state: State,
-  topic: ({ state, files }) => ({ commit: state.base.commit, request: files.get(CONTEXT) ?? "" }),
+  topic: ({ state, files }) => ({ ...state.base, request: files.get(CONTEXT) ?? "" }),
   // The strategy's entry holds the core intent, and the audit's holds the latest lessons.
   pinned: ["strategy", "audit"],
   next,

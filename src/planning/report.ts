@@ -2,12 +2,13 @@ import { type Cost, costOf } from "../engine/cost.ts";
 import type { Landing } from "../engine/forum.ts";
 import type { Surroundings } from "../engine/protocol.ts";
 import type { Session } from "../engine/session.ts";
+import { unanswered } from "./choices.ts";
 import type { Consensus } from "./consensus.ts";
 import { branchOf, folderOf, MASTER_PLAN } from "./files.ts";
-import { type Situation, situationOf } from "./gate.ts";
+import { gate, type Hold, type Situation, situationOf } from "./gate.ts";
 import { described, dissent, standing } from "./ledger.ts";
 import { type Revision, revisionOf } from "./revision.ts";
-import { openChoices, rosterOf, type State, type Verdict, type Work } from "./state.ts";
+import { rosterOf, type State, type Verdict, type Work } from "./state.ts";
 
 type Described = ReturnType<typeof described>;
 
@@ -18,12 +19,14 @@ export interface Report
   title: string;
   branch: string;
   situation: Situation;
+  /** Why it may not merge now. Null when it may, or has. */
+  hold: Hold | null;
   landing: Landing | null;
   /** Null unless the audit is of the plan as it stands. */
   verdict: Verdict | null;
   consensus: Consensus | null;
   planPath: string | null;
-  choices: { id: string; question: string }[];
+  choices: ReturnType<typeof unanswered>;
   panel: ({ name: string; focus: string } & Partial<Work>)[];
   ledger: Described[];
   dissent: Described[];
@@ -39,11 +42,13 @@ export function reportOf(session: Session<State>, surroundings: Surroundings): R
   const { state, run, files } = session;
   const { id, phase, rounds, audits, base, ledger } = state;
   const situation = situationOf(session, surroundings);
+  const hold = surroundings.landing ? "merge" : gate(session, surroundings);
   const judged = ["passed", "deadlock", "debating", "instructed", "rejected"].includes(situation.kind);
   return {
     session: id,
     title: state.strategy?.title ?? state.request.title,
     situation,
+    hold: hold === "merge" ? null : hold,
     verdict: judged ? (state.audit?.verdict ?? null) : null,
     consensus: state.consensus.at(-1) ?? null,
     landing: surroundings.landing ?? null,
@@ -53,7 +58,7 @@ export function reportOf(session: Session<State>, surroundings: Surroundings): R
     phase,
     rounds,
     audits,
-    choices: openChoices(state),
+    choices: unanswered(state),
     panel: rosterOf(state).map((seat) => ({
       ...seat,
       ...(state.status[seat.name] ?? { draft: "pending", review: "pending", refine: "pending" }),

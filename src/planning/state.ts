@@ -122,8 +122,10 @@ export const State = z.object({
   consensus: z.array(Consensus),
   /** The council that a deadlock convened. */
   council: Council.nullable(),
-  /** The Q-n that instructions have answered. */
+  /** The Q-n that have an answer: a maintainer's own, or one that the Architect read in an instruction. */
   decided: z.array(z.object({ answer: Text, id: z.string() })),
+  /** The Q-n on which a maintainer has taken the plan as it stands. */
+  accepted: z.array(z.object({ id: z.string(), by: z.string() })).default([]),
   steps: z.array(StepMark),
   /** The highest number that a step has had. */
   stepsNumbered: z.int(),
@@ -145,18 +147,4 @@ export type Phase = State["phase"];
 
 export function rosterOf(state: State): Seat[] {
   return state.strategy?.roster ?? [];
-}
-
-/** The Q-n that no maintainer has answered, for which the plan assumes the default. */
-export function openChoices({ strategy, decided }: State): Strategy["choices"] {
-  return (strategy?.choices ?? []).filter((choice) => !decided.some(({ id }) => id === choice.id));
-}
-
-export function decidedChoices({
-  strategy,
-  decided,
-}: State): { id: string; question: string; answer: string }[] {
-  return (strategy?.choices ?? []).flatMap(({ id, question }) =>
-    decided.filter((choice) => choice.id === id).map(({ answer }) => ({ id, question, answer })),
-  );
 }

@@ -2,15 +2,17 @@ import { lineOf } from "../engine/citation.ts";
 import type { Review, Thread, View } from "../engine/forum.ts";
 import type { Surroundings } from "../engine/protocol.ts";
 import type { Session } from "../engine/session.ts";
+import { unanswered } from "./choices.ts";
 import { folderOf, MASTER_PLAN, reviewFile } from "./files.ts";
-import { agreement, statusesOf } from "./gate.ts";
 import { described, type Objection, standingOf } from "./ledger.ts";
 import { reportOf } from "./report.ts";
 import type { State } from "./state.ts";
+import { agreement, statusesOf } from "./statuses.ts";
 
 export function view(session: Session<State>, surroundings: Surroundings): View {
   const { state } = session;
   const report = reportOf(session, surroundings);
+  const { hold, landing } = report;
   return {
     title: `Plan: ${state.request.title}`,
     words: session.run.words,
@@ -21,8 +23,9 @@ export function view(session: Session<State>, surroundings: Surroundings): View 
       to: instruction.command,
       reply: { template: "answers/done", data: instruction },
     })),
-    statuses: statusesOf(state, report.situation),
-    merge: report.situation.kind === "passed" && !report.landing ? mergeMessage(state) : undefined,
+    statuses: statusesOf(state, hold),
+    ready: !hold || hold.kind === "choices" || hold.kind === "manual",
+    merge: hold || landing ? undefined : mergeMessage(state, surroundings.approvedBy),
   };
 }
 
@@ -65,12 +68,16 @@ function threadOf({ state, files }: Session<State>, objection: Objection): Threa
   };
 }
 
-function mergeMessage(state: State): NonNullable<View["merge"]> {
+function mergeMessage(state: State, approvedBy: readonly string[]): NonNullable<View["merge"]> {
   const { id, request, strategy, audits } = state;
+  const approved = unanswered(state).map((choice) => choice.id);
   return {
     subject: `Plan: ${strategy?.title ?? request.title}`,
     body: [
       `PASS on audit ${audits.current}.\n${agreement(state)}.\nThe plan is ${folderOf(id)}/${MASTER_PLAN}.`,
+      ...(approved.length > 0
+        ? [`Approved by ${approvedBy.join(", ")}, which takes the plan's answer to ${approved.join(", ")}.`]
+        : []),
       ...(request.issue === null ? [] : [`Refs #${request.issue}`]),
       `Plan-Session: ${id}`,
     ].join("\n\n"),

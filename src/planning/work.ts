@@ -1,6 +1,7 @@
 import { prerequisites } from "./checks.ts";
+import { decidedChoices, openChoices } from "./choices.ts";
 import { describedSteps, type Plan, type PlanStep } from "./plan.ts";
-import { decidedChoices, openChoices, type State } from "./state.ts";
+import type { State } from "./state.ts";
 
 /** Each step, after those it depends on, with all that someone needs who reads nothing else. */
 export function assignments(state: State, plan: Plan): { step: PlanStep; data: object }[] {

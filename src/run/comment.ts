@@ -5,7 +5,7 @@ import { ownBranchOf } from "../adapters/github/pull.ts";
 import { councilCommand } from "../council/commands.ts";
 import type { Slash } from "../engine/commands.ts";
 import type { Doc } from "../engine/protocol.ts";
-import { planCommand } from "../planning/commands.ts";
+import { attemptIn, planCommand } from "../planning/commands.ts";
 import { address, convene } from "./council.ts";
 import { newestSession } from "./label.ts";
 import { planIdOf, planOf, wakePlan } from "./plan.ts";
@@ -27,6 +27,8 @@ export async function onCommand(site: Site, event: Commented, slash: Slash): Pro
     early ? earlyKey(id) : answerKey(commentId(id)),
     summary,
   );
+  // A mistyped command holds the merge, which may be under way in a queue.
+  if (attemptIn(event.comment.body) === "") await lookAgain(site, event);
   return { kind: "answered", summary };
 }
 
@@ -36,10 +38,13 @@ export async function onAnswered(
   event: Commented,
   { name, rest }: Slash,
 ): Promise<void> {
-  if (name !== "plan" || planCommand(rest).verb !== "resume") return;
-  const here = await site();
-  const id = await planAt(here, event);
-  if (id !== undefined) await wakePlan(here, id, { publishOnly: true });
+  if (name === "plan" && ["resume", "accept"].includes(planCommand(rest).verb))
+    await lookAgain(await site(), event);
+}
+
+async function lookAgain(site: Site, event: Commented): Promise<void> {
+  const id = await planAt(site, event);
+  if (id !== undefined) await wakePlan(site, id, { publishOnly: true });
 }
 
 /**

@@ -11,6 +11,7 @@ import {
   hear,
   type Utterance,
 } from "../adapters/github/hearing.ts";
+import { keptIn } from "../adapters/github/markers.ts";
 import { printingAt } from "../adapters/github/printing.ts";
 import { readTalk, type Said } from "../adapters/github/talk.ts";
 import { type CouncilCommand, councilCommand } from "../council/commands.ts";
@@ -160,16 +161,7 @@ async function advanceCouncil(
     comments: new Comments(repository, number),
     read: (since) => commandsFor(site, seat, since),
   });
-  const branch = {
-    ...githubBranch(repository, site.mirror, {
-      name: branchOf(id),
-      folder: folderOf(id),
-      start,
-      target: () => start,
-    }),
-    // It is never merged, so there is no need to ask.
-    changedOutside: async () => [],
-  };
+  const branch = githubBranch(repository, site.mirror, { name: branchOf(id), folder: folderOf(id), start });
   const { kind, acted, session } = await advance(
     council,
     portsAt(site, { session: sessionOf(id), branch, forum }),
@@ -205,5 +197,5 @@ async function commandsFor(site: Site, seat: Venue & Convened, since: string): P
     const ours = verb !== "convene" && verb !== "help" && addressee(councils, id, command) === seat.id;
     return ours ? { id: commentId(id), by, at, verb, text } : [];
   });
-  return { commands };
+  return { commands, unrecorded: await keptIn(repository, comments, councilKey(seat.id, seat.convenedBy)) };
 }

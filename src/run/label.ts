@@ -1,12 +1,14 @@
 import type { Comments } from "../adapters/github/comments.ts";
 import type { Labeled } from "../adapters/github/events.ts";
+import { type Base, cargoOf, lostBase } from "../adapters/github/facts.ts";
 import { lastLabelling } from "../adapters/github/issues.ts";
 import { mergedPull } from "../adapters/github/pull.ts";
 import { readTalk } from "../adapters/github/talk.ts";
-import type { Cause } from "../engine/session.ts";
+import type { Cause, Session } from "../engine/session.ts";
 import { branchOf, folderOf } from "../planning/files.ts";
+import type { State } from "../planning/state.ts";
 import { type Brief, briefChange } from "../planning/steps/brief.ts";
-import { advancePlan, type PlanResult } from "./plan.ts";
+import { advancePlan, type PlanResult, planOf } from "./plan.ts";
 import { termsOf } from "./ports.ts";
 import { baseOf, remarkOf, remarksAt, repoOf, type Site } from "./site.ts";
 
@@ -34,8 +36,8 @@ export async function takeUp(
   onPull?: () => void,
 ): Promise<PlanResult> {
   const { sender, cause, resumeAt = cause.at } = request;
-  const base = await baseOf(site);
-  const { id, previous } = await sessionFor(site, issue.number, base.commit, cause);
+  const tip = await baseOf(site);
+  const { id, previous, base = tip } = await sessionFor(site, issue.number, tip.commit, cause);
   return advancePlan(
     site,
     { id, issue, base, onPull },
@@ -68,12 +70,13 @@ async function newest(
   site: Site,
   issue: number,
   base: string,
-): Promise<{ latest: number; inBase(id: string): boolean }> {
+): Promise<{ latest: number; inBase(id: string): boolean; hasBranch(id: string): boolean }> {
   const paths = (await (await repoOf(site, base)).entries()).map(({ path }) => path);
   const names = [...(await site.repository.branchesFrom(branchOf(`${issue}`))), ...paths];
   const pattern = new RegExp(`^(?:plan|\\.plans)/session-${issue}-(\\d+)(?:/|$)`);
   return {
     latest: names.reduce((most, name) => Math.max(most, Number(pattern.exec(name)?.[1] ?? 1)), 1),
+    hasBranch: (id) => names.includes(branchOf(id)),
     inBase: (id) => paths.some((path) => path.startsWith(`${folderOf(id)}/`)),
   };
 }
@@ -83,21 +86,39 @@ export async function newestSession(site: Site, issue: number): Promise<string> 
   return idOf(issue, (await newest(site, issue, (await baseOf(site)).commit)).latest);
 }
 
+/** `base` is that of a session which has begun. */
 async function sessionFor(
   site: Site,
   issue: number,
   base: string,
   cause: Cause,
-): Promise<{ id: string; previous: string | null }> {
+): Promise<{ id: string; previous: string | null; base?: Base | undefined }> {
   const { repository } = site;
-  const { latest, inBase } = await newest(site, issue, base);
+  const { latest, inBase, hasBranch } = await newest(site, issue, base);
   for (let nth = latest; ; nth++) {
     const id = idOf(issue, nth);
     const mergedAt = (await mergedPull(repository, branchOf(id)))?.mergedAt;
     // A label from before the merge was meant for that session, however late it reaches us.
-    const over = mergedAt ? mergedAt < cause.at : inBase(id);
-    if (!over) return { id, previous: nth > 1 && inBase(idOf(issue, nth - 1)) ? idOf(issue, nth - 1) : null };
+    if (mergedAt ? mergedAt < cause.at : inBase(id)) continue;
+    const begun = hasBranch(id) ? await planOf(site, id) : undefined;
+    if (begun && !mergedAt && (await isStranded(site, begun, cause))) continue;
+    const earlier = Array.from({ length: nth - 1 }, (_, at) => idOf(issue, at + 1));
+    return { id, previous: earlier.findLast(inBase) ?? null, base: begun?.state.base };
   }
+}
+
+/** A session that has lost its base can never merge, so a new label starts afresh. */
+async function isStranded(
+  { repository }: Site,
+  { state, run, sha }: Session<State>,
+  cause: Cause,
+): Promise<boolean> {
+  if (run.handled.includes(cause.id)) return false;
+  const { base, id } = state;
+  const lost =
+    (await lostBase(repository, base, await repository.headOf(base.ref))) ??
+    (await cargoOf(repository, base, sha, folderOf(id))).lostBase;
+  return lost !== undefined;
 }
 
 /** Comments written or edited since the request are left out. */

@@ -50,7 +50,7 @@ export async function conveneLocally(
     ...nothingElse,
   });
   const opening = { cause: { id: "cli", at: now }, change: async () => change };
-  return reportOf((await advanceLocally(local, sittingOf(id), commit, { opening }, runtime)).session);
+  return reportOf((await advanceLocally(local, sittingOf(id), { commit }, { opening }, runtime)).session);
 }
 
 export async function addressLocally(

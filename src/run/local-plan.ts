@@ -56,13 +56,7 @@ export async function planLocally(local: Local, request: PlanRequest, runtime: R
     ...termsOf(config, request.specialists && config.specialists),
   });
   const opening = { cause: { id: "cli", at: now }, change: async () => change };
-  const { session, surroundings } = await advanceLocally(
-    local,
-    sittingOf(id),
-    base.commit,
-    { opening },
-    runtime,
-  );
+  const { session, surroundings } = await advanceLocally(local, sittingOf(id), base, { opening }, runtime);
   return reportOf(session, surroundings);
 }
 

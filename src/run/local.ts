@@ -3,11 +3,12 @@ import { join } from "node:path";
 import { text as textOf } from "node:stream/consumers";
 import { type Git, openGit } from "../adapters/git/git.ts";
 import { localBranch } from "../adapters/git/local-branch.ts";
+import { type LocalPlace, localForum } from "../adapters/git/local-forum.ts";
 import { repoAt } from "../adapters/git/repo.ts";
 import { CONFIG_BYTES_TO_READ, type Config, loadConfig } from "../config.ts";
 import { advance, type Outcome, type Wake } from "../engine/advance.ts";
 import { UsageProblem } from "../engine/errors.ts";
-import type { Command, Forum } from "../engine/forum.ts";
+import type { Command } from "../engine/forum.ts";
 import type { Protocol } from "../engine/protocol.ts";
 import { visible } from "../engine/text/index.ts";
 import type { State } from "../planning/state.ts";
@@ -73,29 +74,28 @@ export interface LocalSession<S extends object> {
   name: string;
 }
 
-export function advanceLocally<S extends object>(
+export async function advanceLocally<S extends object>(
   { git, config }: Local,
   { protocol, shelf, id, name }: LocalSession<S>,
-  base: string,
+  base: LocalPlace["base"],
   wake: Wake<S>,
   runtime: Runtime,
 ): Promise<Outcome<S>> {
-  // Nobody watches a local branch, and we never merge one.
-  const forum: Forum = {
-    open: async () => {},
-    read: async () => ({ commands: [] }),
-    async answer({ verb }, answer) {
-      const message = templates.document(answer).trim();
-      // Stopping or resuming twice does no harm, so a script may.
-      if (verb !== "stop" && verb !== "resume") throw new UsageProblem(message);
-      runtime.report({ kind: "warning", message });
-    },
-    publish: async () => {},
-    merge: async () => undefined,
-  };
+  const forum = await localForum(git, { folder: shelf.folderOf(id), base }, async ({ verb }, answer) => {
+    const message = templates.document(answer).trim();
+    // Saying any of these twice does no harm, so a script may.
+    const harmless = verb === "stop" || verb === "resume" || answer.template === "answers/nothing-to-accept";
+    if (!harmless) throw new UsageProblem(message);
+    runtime.report({ kind: "warning", message });
+  });
   const ports = portsFor({ ...runtime, roots: [...runtime.roots, git.dir] }, config, {
     session: name,
-    branch: localBranch(git, { name: shelf.branchOf(id), folder: shelf.folderOf(id), base }),
+    branch: localBranch(git, {
+      name: shelf.branchOf(id),
+      folder: shelf.folderOf(id),
+      base: base.commit,
+      allowedBots: config.allowed_bots,
+    }),
     forum,
     repoAt: async (commit) => visibleRepo(git, commit, config),
   });
@@ -129,7 +129,7 @@ export async function obeyLocally<S extends object>(
   return advanceLocally(
     local,
     sitting,
-    protocol.topic(session).commit,
+    protocol.topic(session),
     { commands: [command], takeOver: true },
     runtime,
   );

@@ -8,9 +8,9 @@ import { branchOf, folderOf } from "../planning/files.ts";
 import { planning } from "../planning/protocol.ts";
 import { type Report, reportOf } from "../planning/report.ts";
 import { State } from "../planning/state.ts";
+import { lookout } from "./lookout.ts";
 import { templates } from "./ports.ts";
 import { type Advanced, peek, portsAt, type Site } from "./site.ts";
-import { steeringIn } from "./steering.ts";
 
 export type PlanResult = Advanced<"plan", Report>;
 
@@ -51,11 +51,14 @@ export async function advancePlan(
     base: base.ref,
     issue,
     onPull,
-    autoMerge: config.merge === "auto",
-    interpret: (talk, since) => steeringIn(site, talk, since),
+    interpret: lookout(site, { base, folder, issue: issue?.number }),
   });
-  const target = (): string => forum.pull?.base ?? base.ref;
-  const branch = githubBranch(repository, site.mirror, { name, folder, start: base.commit, target });
+  const branch = githubBranch(repository, site.mirror, {
+    name,
+    folder,
+    start: base.commit,
+    allowedBots: config.allowed_bots,
+  });
   const { kind, acted, session, surroundings } = await advance(
     planning,
     portsAt(site, { session: id, branch, forum }),

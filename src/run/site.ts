@@ -89,7 +89,7 @@ export async function peek<S>(
   schema: ZodType<S>,
   at?: string,
 ): Promise<Session<S> | undefined> {
-  const snapshot = await githubBranch(repository, mirror, { ...where, start: "", target: () => "" }).load(at);
+  const snapshot = await githubBranch(repository, mirror, { ...where, start: "" }).load(at);
   return snapshot && readSession(snapshot, schema);
 }
 

@@ -11,15 +11,17 @@ import type { Talk } from "../adapters/github/talk.ts";
 import { describedAnswers } from "../council/commands.ts";
 import { sessionOf } from "../council/files.ts";
 import type { Slash } from "../engine/commands.ts";
-import type { Command, Heard } from "../engine/forum.ts";
+import type { Command, Facts } from "../engine/forum.ts";
 import { visible } from "../engine/text/index.ts";
-import { planCommand, refused } from "../planning/commands.ts";
+import { attemptIn, planCommand, refused } from "../planning/commands.ts";
 import { councilOf, unconvened } from "./council.ts";
 import { templates } from "./ports.ts";
 import type { Site } from "./site.ts";
 
+type Steering = { commands: Command[] } & Pick<Facts, "undecided">;
+
 /** What maintainers have told a planning session, on its issue and on its pull request. */
-export async function steeringIn(site: Site, talk: Talk, since: string): Promise<Heard> {
+export async function steeringIn(site: Site, talk: Talk, since: string): Promise<Steering> {
   const { repository, config } = site;
   const hearing = { since, allowedBots: config.allowed_bots, idOf: commentId };
   const onIssue = await hear(repository, talk.onIssue, hearing);
@@ -50,6 +52,25 @@ export async function steeringIn(site: Site, talk: Talk, since: string): Promise
   return { commands: [...commands, ...councils.commands], undecided: councils.undecided };
 }
 
+/** Unlike a command, this is still there once it has been answered. */
+export async function lastCommandIn(
+  { repository, config }: Site,
+  talk: Talk,
+  since: string,
+): Promise<Facts["lastCommand"]> {
+  const all = [
+    ...[...talk.onIssue, ...talk.onPull].map((said) => ({ ...said, key: commentId(said.id) })),
+    ...talk.inReviews.map((said) => ({ ...said, key: reviewId(said.id) })),
+    ...talk.threads.flatMap(({ comments }) => comments.map((said) => ({ ...said, key: lineId(said.id) }))),
+  ];
+  for (const { key, user, at, body } of all.sort((a, b) => b.at.localeCompare(a.at) || b.id - a.id)) {
+    const verb = at < since || markerOf(body) ? undefined : attemptIn(body);
+    if (user && verb !== undefined && (await repository.trusts(user, config.allowed_bots)))
+      return { id: key, by: user.login, verb };
+  }
+  return undefined;
+}
+
 /** Help and `issues` change no session, so whoever was woken by them answers them. */
 function commandIn({ slash, by, at }: Utterance, id: string): Command[] {
   const command = slash?.name === "plan" ? planCommand(slash.rest) : undefined;
@@ -63,11 +84,7 @@ function inReview({ name, rest }: Slash): Pick<Command, "verb" | "text" | "refus
 }
 
 /** A council on the pull request holds the gate until it ends, and its decision is then an instruction. */
-async function councilsOn(
-  site: Site,
-  { pull, onPull }: Talk,
-  since: string,
-): Promise<Required<Omit<Heard, "merged">>> {
+async function councilsOn(site: Site, { pull, onPull }: Talk, since: string): Promise<Steering> {
   const convened = await councilsAmong(site.repository, onPull);
   const commands: Command[] = [];
   // One has no id until its own runner has started.

@@ -1,10 +1,10 @@
 import type { Git } from "../adapters/git/git.ts";
-import { localBranch } from "../adapters/git/local-branch.ts";
+import { localFacts } from "../adapters/git/local-forum.ts";
 import { type CouncilReport, reportOf as councilReportOf } from "../council/report.ts";
 import { logEntries } from "../engine/log.ts";
 import { UNSEEN } from "../engine/protocol.ts";
 import { LOG_FILE, type Session } from "../engine/session.ts";
-import { branchOf, folderOf } from "../planning/files.ts";
+import { folderOf } from "../planning/files.ts";
 import { type Report, reportOf } from "../planning/report.ts";
 import { COUNCILS, findSession, PLANS } from "./archive.ts";
 
@@ -15,13 +15,9 @@ interface Told {
 
 export async function planStory(git: Git, id: string): Promise<Report & Told> {
   const { session, where } = await findSession(git, PLANS, id);
-  const branch = localBranch(git, {
-    name: branchOf(id),
-    folder: folderOf(id),
-    base: session.state.base.commit,
-  });
-  const outside = where === "HEAD" ? [] : await branch.changedOutside(session.sha);
-  return { ...reportOf(session, { ...UNSEEN, outside }), where, timeline: timelineOf(session) };
+  const place = { folder: folderOf(id), base: session.state.base };
+  const facts = where === "HEAD" ? {} : await localFacts(git, place, session.sha);
+  return { ...reportOf(session, { ...UNSEEN, ...facts }), where, timeline: timelineOf(session) };
 }
 
 export async function councilStory(git: Git, id: string): Promise<CouncilReport & Told> {

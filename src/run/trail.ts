@@ -1,6 +1,5 @@
 import type { Git } from "../adapters/git/git.ts";
-import { changes, type LoggedCommit } from "../adapters/git/history.ts";
-import { mergeBase } from "../adapters/git/local-branch.ts";
+import { changes, type LoggedCommit, mergeBase } from "../adapters/git/history.ts";
 import { readFolder } from "../adapters/git/repo.ts";
 import { LOG_FILE, STATUS_FILE } from "../engine/session.ts";
 import { folderOf } from "../planning/files.ts";

@@ -1,58 +1,79 @@
 import { setImmediate } from "node:timers/promises";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
-import { Budget, BudgetSpent, NO_USAGE, sumUsage } from "../../src/engine/budget.ts";
+import { Budget, BudgetSpent, NO_USAGE, Postponed, sumUsage } from "../../src/engine/budget.ts";
 
-const costing = (usd: number) => ({ usage: { ...NO_USAGE, calls: 1, usd } });
+const TOKENS = 32_000;
+const costing = (usd: number, stop = "done") => ({ stop, usage: { ...NO_USAGE, calls: 1, usd } });
+const atMost = (usd: number) => ({ ceiling: () => usd });
+/** A chat whose worst case is all output: $1 for the usual room. */
+const byOutput = { ceiling: (tokens: number) => tokens / TOKENS };
 
 test("a call whose worst case does not fit is never made, and the message gives both sums", async () => {
-  const budget = new Budget(1);
-  await budget.spend(1, async () => costing(0.75));
+  const share = new Budget(1).share();
+  await share.spend(atMost(1), TOKENS, async () => costing(0.75));
   const call = vi.fn();
-  await expect(budget.spend(0.5, call)).rejects.toThrow("could cost $0.50, and $0.25 is left");
+  await expect(share.spend(atMost(0.5), TOKENS, call)).rejects.toThrow("could cost $0.50, and $0.25 is left");
   expect(call).not.toHaveBeenCalled();
 });
 
-test("a call waits for the room that a running one will give back", async () => {
+test("a step that the budget cannot carry beside an earlier one is put off before it spends", async () => {
   const budget = new Budget(1);
-  let finish = () => {};
-  const first = budget.spend(
-    0.75,
-    () =>
-      new Promise((resolve) => {
-        finish = () => resolve(costing(0.25));
-      }),
-  );
+  const [first, second] = [budget.share(), budget.share()];
+  await first.spend(atMost(0.4), TOKENS, async () => costing(0.01));
+  await expect(second.spend(atMost(0.4), TOKENS, vi.fn())).rejects.toBeInstanceOf(Postponed);
+});
+
+test("a step that has begun waits for an earlier one to finish, and then has what is left", async () => {
+  const budget = new Budget(3);
+  const [first, second] = [budget.share(), budget.share()];
+  await second.spend(atMost(1), TOKENS, async () => costing(0.25));
+  await first.spend(atMost(1), TOKENS, async () => costing(0.25));
   const call = vi.fn(async () => costing(0.25));
-  const second = budget.spend(0.75, call);
+  const waiting = second.spend(atMost(1), TOKENS, call);
   await setImmediate();
   expect(call).not.toHaveBeenCalled();
-  finish();
-  await Promise.all([first, second]);
+  first.close();
+  await waiting;
   expect(call).toHaveBeenCalledOnce();
 });
 
-test("a call that throws gives its room back, and does not fail one that waited", async () => {
+test("a step that is paid for gets what room the last of the money buys, and a new one gets none", async () => {
   const budget = new Budget(1);
-  const calls = [
-    budget.spend(1, () => Promise.reject(new Error("lost"))),
-    budget.spend(1, async () => costing(1)),
-  ];
-  expect(await Promise.allSettled(calls)).toMatchObject([{ status: "rejected" }, { status: "fulfilled" }]);
+  const share = budget.share();
+  await share.spend(byOutput, TOKENS, async () => costing(0.7));
+  const call = vi.fn(async () => costing(0));
+  await share.spend(byOutput, TOKENS, call);
+  expect(call).toHaveBeenCalledWith(8_000);
+  await expect(share.spend(byOutput, TOKENS, async () => costing(0, "cut"))).rejects.toBeInstanceOf(
+    BudgetSpent,
+  );
+  share.close();
+  await expect(budget.share().spend(byOutput, TOKENS, call)).rejects.toBeInstanceOf(BudgetSpent);
 });
 
-test("parallel calls never overshoot together, in whatever order they end", async () => {
-  const call = fc.record({ ceiling: fc.nat(8), unused: fc.nat(8) });
+test("parallel steps never overshoot together and never wait for ever, in whatever order their calls end", async () => {
+  const step = fc.array(fc.record({ ceiling: fc.nat(4), unused: fc.nat(4) }));
   await fc.assert(
-    fc.asyncProperty(fc.scheduler(), fc.array(call), async (scheduler, calls) => {
-      const budget = new Budget(10);
-      const spending = calls.map(({ ceiling, unused }) =>
-        budget
-          .spend(ceiling, () => scheduler.schedule(Promise.resolve(costing(Math.max(0, ceiling - unused)))))
-          .catch((error) => (error instanceof BudgetSpent ? costing(0) : Promise.reject(error))),
-      );
-      const spent = await scheduler.waitFor(Promise.all(spending));
-      expect(sumUsage(spent.map(({ usage }) => usage)).usd).toBeLessThanOrEqual(10);
+    fc.asyncProperty(fc.scheduler(), fc.array(step), async (scheduler, steps) => {
+      const budget = new Budget(20);
+      let spent = 0;
+      const running = steps.map(async (calls) => {
+        const share = budget.share();
+        try {
+          for (const { ceiling, unused } of calls) {
+            const turn = costing(Math.max(0, ceiling - unused));
+            await share.spend(atMost(ceiling), TOKENS, () => scheduler.schedule(Promise.resolve(turn)));
+            spent += turn.usage.usd;
+          }
+        } catch (error) {
+          if (!(error instanceof BudgetSpent || error instanceof Postponed)) throw error;
+        } finally {
+          share.close();
+        }
+      });
+      await scheduler.waitFor(Promise.all(running));
+      expect(spent).toBeLessThanOrEqual(20);
     }),
     { seed: 1 },
   );

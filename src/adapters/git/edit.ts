@@ -1,41 +1,63 @@
 import type { Edit } from "../../engine/branch.ts";
 import { LOG_FILE, STATUS_FILE } from "../../engine/session.ts";
+import { isListed } from "../bots.ts";
 import type { Git } from "./git.ts";
 
 /** Further back than this, a run of people's commits is not looked into. */
 const MOST_COMMITS = 100;
 const MOST_CHARACTERS = 30_000;
 
-/** What the commits since our last one changed in `folder`. `fetch` makes sure that a commit is there. */
+/** How GitHub marks a bot's address, and the ones that workflows commonly commit under. */
+const BOT = /([\w.-]+)\[bot\]|<(?:actions?|github-actions)@/i;
+
+export interface Editors {
+  allowedBots?: readonly string[] | undefined;
+  /** Makes sure that a commit is there. */
+  fetch?(commit: string): Promise<void>;
+}
+
+/** What maintainers' commits since our last one changed in `folder`. A bot's changes are no one's wish. */
 export async function editAt(
   git: Git,
   sha: string,
   folder: string,
-  fetch?: (commit: string) => Promise<void>,
+  editors: Editors = {},
 ): Promise<Edit | undefined> {
   const authors = new Set<string>();
-  let ours = sha;
-  for (let depth = 0; ; depth++) {
+  /** Unbroken runs of maintainers' commits, oldest first. */
+  const spans: { from: string; to: string }[] = [];
+  for (let at = sha, depth = 0; ; depth++) {
     // A shallow repository hides parents from `git log`, but not from the commit itself.
-    const commit = await git.run(["cat-file", "commit", ours]);
+    const commit = await git.run(["cat-file", "commit", at]);
     if (/^Plan-Step: /m.test(commit)) break;
     const parent = /^parent (\w+)$/m.exec(commit)?.[1];
-    const inSession = await git.run(["ls-tree", "--name-only", ours, "--", `${folder}/${STATUS_FILE}`]);
+    const inSession = await git.run(["ls-tree", "--name-only", at, "--", `${folder}/${STATUS_FILE}`]);
     if (!parent || (depth === 0 && !inSession) || depth === MOST_COMMITS) return undefined;
-    authors.add(/^author (.*?) </m.exec(commit)?.[1] ?? "");
-    await fetch?.(parent);
-    ours = parent;
+    await editors.fetch?.(parent);
+    // A workflow often commits in the name of whoever set it off, so the committer counts too.
+    const bots = ["author", "committer"].map((role) =>
+      BOT.exec(new RegExp(`^${role} .*`, "m").exec(commit)?.[0] ?? ""),
+    );
+    if (bots.every((bot) => !bot || isListed(bot[1] ?? "github-actions", editors.allowedBots ?? []))) {
+      authors.add(/^author (.*?) </m.exec(commit)?.[1] ?? "");
+      if (spans[0]?.from === at) spans[0].from = parent;
+      else spans.unshift({ from: parent, to: at });
+    }
+    at = parent;
   }
-  if (ours === sha) return undefined;
 
   const flags = ["-r", "-p", "--no-renames", "--no-ext-diff", "--no-textconv", `--relative=${folder}/`];
-  const patch = await git.run(["diff-tree", ...flags, ours, sha, "--"]);
-  const diff = patch
+  const patches = await Promise.all(
+    spans.map(({ from, to }) => git.run(["diff-tree", ...flags, from, to, "--"])),
+  );
+  const diff = patches
+    .filter(Boolean)
+    .join("\n")
     .split(/^(?=diff --git )/m)
     .filter((part) => ![STATUS_FILE, LOG_FILE].some((name) => part.startsWith(`diff --git a/${name} `)))
     .map((part) => part.replace(/^index .*\n/m, ""))
     .join("");
   if (diff === "") return undefined;
   const cut = diff.length > MOST_CHARACTERS ? `${diff.slice(0, MOST_CHARACTERS).toWellFormed()}\n…` : diff;
-  return { sha, by: [...authors].join(", "), diff: cut };
+  return { sha: spans.at(-1)?.to ?? sha, by: [...authors].join(", "), diff: cut };
 }

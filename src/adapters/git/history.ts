@@ -1,4 +1,5 @@
 import type { Git } from "./git.ts";
+import { GitFailure } from "./process.ts";
 
 export interface LoggedCommit {
   sha: string;
@@ -36,4 +37,14 @@ export async function changes(git: Git, args: readonly string[]): Promise<Logged
 export async function pathsBetween(git: Git, from: string, to: string): Promise<string[]> {
   const flags = ["-r", "-z", "--name-only", "--no-renames", "--ignore-submodules=none"];
   return (await git.run(["diff-tree", ...flags, from, to, "--"])).split("\0").filter(Boolean);
+}
+
+export async function mergeBase(git: Git, base: string, sha: string): Promise<string> {
+  try {
+    return await git.run(["merge-base", "--end-of-options", base, sha]);
+  } catch (error) {
+    // With no common history, every difference counts as a change.
+    if (error instanceof GitFailure && error.exitCode === 1) return base;
+    throw error;
+  }
 }

@@ -2,7 +2,6 @@ import type { Branch } from "../../engine/branch.ts";
 import { Problem, UsageProblem } from "../../engine/errors.ts";
 import { editAt } from "./edit.ts";
 import type { Git } from "./git.ts";
-import { pathsBetween } from "./history.ts";
 import { type Identity, identityOf } from "./identity.ts";
 import { GitFailure } from "./process.ts";
 import { readFolder } from "./repo.ts";
@@ -13,10 +12,11 @@ export interface LocalBranchOptions {
   folder: string;
   /** The commit at which a new branch starts. */
   base: string;
+  allowedBots?: readonly string[];
 }
 
 /** A branch of the user's own repository, written without touching the work tree or the index. */
-export function localBranch(git: Git, { name, folder, base }: LocalBranchOptions): Branch {
+export function localBranch(git: Git, { name, folder, base, allowedBots }: LocalBranchOptions): Branch {
   const ref = `refs/heads/${name}`;
   const prefix = folder.replace(/\/*$/, "/");
   let identity: Identity | undefined;
@@ -25,7 +25,11 @@ export function localBranch(git: Git, { name, folder, base }: LocalBranchOptions
     async load() {
       const sha = await git.resolve(ref);
       if (sha === undefined) return undefined;
-      return { sha, files: await readFolder(git, sha, folder), edit: await editAt(git, sha, folder) };
+      return {
+        sha,
+        files: await readFolder(git, sha, folder),
+        edit: await editAt(git, sha, folder, { allowedBots }),
+      };
     },
 
     async commit({ parent, files, subject, body }) {
@@ -47,11 +51,6 @@ export function localBranch(git: Git, { name, folder, base }: LocalBranchOptions
           `Could not commit to the branch ${name}: ${error.reason}\nFix that, then try again.`,
         );
       }
-    },
-
-    async changedOutside(sha) {
-      const paths = await pathsBetween(git, await mergeBase(git, base, sha), sha);
-      return paths.filter((path) => !path.startsWith(prefix));
     },
   };
 }
@@ -76,14 +75,4 @@ async function refuseIfCheckedOut(git: Git, name: string): Promise<void> {
     : 'Switch to another branch there, or run "git switch --detach"';
   const dir = lines[0]?.slice("worktree ".length);
   throw new UsageProblem(`The branch ${name} is checked out in ${dir}. ${fix}, then try again.`);
-}
-
-export async function mergeBase(git: Git, base: string, sha: string): Promise<string> {
-  try {
-    return await git.run(["merge-base", "--end-of-options", base, sha]);
-  } catch (error) {
-    // With no common history, every difference counts as a change.
-    if (error instanceof GitFailure && error.exitCode === 1) return base;
-    throw error;
-  }
 }

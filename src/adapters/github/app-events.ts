@@ -85,11 +85,11 @@ export function isPlanBranch(name: string): boolean {
   return PLAN_BRANCH.test(name);
 }
 
-/** A review of a plan may hold a command, which the session reads for itself. The Action is woken for no more. */
+/** A review of a plan may hold a command or move the gate, which the session sees for itself. The Action is woken for no more. */
 export function reviewedOf(name: string, payload: unknown): Woken | undefined {
   if (name !== "pull_request_review" && name !== "pull_request_review_comment") return undefined;
   const repository = Origin.safeParse(payload).data?.repository;
-  const branch = onPull("submitted", "created").safeParse(payload).data?.find(isPlanBranch);
+  const branch = onPull("submitted", "dismissed", "created").safeParse(payload).data?.find(isPlanBranch);
   return repository && branch ? { kind: "wake", repository, branch, to: "publish" } : undefined;
 }
 

@@ -11,22 +11,18 @@ const CREATE_COMMIT = `mutation ($input: CreateCommitOnBranchInput!) {
   createCommitOnBranch(input: $input) { commit { oid } }
 }`;
 
-/** A comparison lists no more files than this. */
-const COMPARE_LIMIT = 300;
-
 export interface BranchOptions {
   name: string;
   folder: string;
   /** The commit at which a new branch starts. */
   start: string;
-  /** The branch that it would be merged into. */
-  target(): string;
+  allowedBots?: readonly string[];
 }
 
 export function githubBranch(repository: Repository, mirror: Mirror, options: BranchOptions): Branch {
   const { github } = repository;
   const { octokit, repo } = github;
-  const { name, folder, start } = options;
+  const { name, folder, start, allowedBots } = options;
 
   async function filesAt(sha: string): ReturnType<typeof readFolder> {
     await mirror.fetch(sha);
@@ -84,7 +80,11 @@ export function githubBranch(repository: Repository, mirror: Mirror, options: Br
       // A merged session can still be read when its branch has been deleted.
       const sha = at ?? (await repository.headOf(name)) ?? (await mergedPull(repository, name))?.head;
       if (sha === undefined) return undefined;
-      return { sha, files: await filesAt(sha), edit: await editAt(mirror.git, sha, folder, mirror.fetch) };
+      return {
+        sha,
+        files: await filesAt(sha),
+        edit: await editAt(mirror.git, sha, folder, { allowedBots, fetch: mirror.fetch }),
+      };
     },
 
     async commit(commit) {
@@ -94,19 +94,6 @@ export function githubBranch(repository: Repository, mirror: Mirror, options: Br
         () => write(parent, commit),
         () => landed(parent, commit),
       );
-    },
-
-    async changedOutside(sha) {
-      const basehead = `${options.target()}...${sha}`;
-      const { files } = (await octokit.rest.repos.compareCommitsWithBasehead({ ...repo, basehead })).data;
-      // The list is optional, and its absence is no proof that nothing changed.
-      if (!files) return ["(files that GitHub did not list)"];
-      const paths = files.flatMap(({ filename, previous_filename }) => [
-        filename,
-        previous_filename ?? filename,
-      ]);
-      const outside = [...new Set(paths)].filter((path) => !path.startsWith(`${folder}/`));
-      return files.length < COMPARE_LIMIT ? outside : [...outside, "(more files than GitHub lists)"];
     },
   };
 }

@@ -1,7 +1,9 @@
 import type { Command, Forum, Heard, View } from "../../engine/forum.ts";
 import type { Doc } from "../../engine/protocol.ts";
+import type { Unrecorded } from "../../engine/spend.ts";
 import type { Comments } from "./comments.ts";
 import { answerKey } from "./hearing.ts";
+import { keeping } from "./markers.ts";
 import { type PrintingOptions, printingAt } from "./printing.ts";
 import type { Repository } from "./repository.ts";
 import { Reviews } from "./reviews.ts";
@@ -19,20 +21,24 @@ export function commentForum(repository: Repository, options: CommentForumOption
   const { session, key, comments, templates } = options;
   const reviews = new Reviews(repository, comments.number, session);
   let shown = false;
+  let kept: Unrecorded[] = [];
 
-  async function publish(view: View, sha: string): Promise<void> {
+  async function publish(view: View, sha: string, unrecorded: Unrecorded[]): Promise<void> {
     const printing = await printingAt(repository, sha, options, view.words);
-    await comments.put(key, printing.render(view.comment), printing.filesUrl);
+    await comments.put(key, keeping(unrecorded, printing.render(view.comment)), printing.filesUrl);
     shown = true;
     await reviews.publish(view.reviews, printing);
   }
 
   return {
-    open: async (view, sha) => (shown ? undefined : publish(view, sha)),
-    read: options.read,
+    open: async (view, sha) => (shown ? undefined : publish(view, sha, kept)),
+    async read(since) {
+      const heard = await options.read(since);
+      kept = heard.unrecorded ?? [];
+      return heard;
+    },
     answer: (command: Command, answer: Doc) =>
       comments.put(answerKey(command.id), templates.document(answer)),
     publish,
-    merge: async () => undefined,
   };
 }

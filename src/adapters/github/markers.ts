@@ -1,3 +1,4 @@
+import { type Unrecorded, unrecordedIn } from "../../engine/spend.ts";
 import { shorten } from "../../engine/text/index.ts";
 import type { Repository, User } from "./repository.ts";
 
@@ -35,4 +36,21 @@ export async function oursAmong<P extends Post>(
     if (post.user.type === "Bot" || (await repository.canWrite(post.user))) ours.set(key, post);
   }
   return ours;
+}
+
+const UNRECORDED = /^.*\r?\n<!-- plan-council-unrecorded:([\w-]+) -->/;
+
+/** A session's comment also keeps what could not be committed, on a hidden line beneath its marker. */
+export function keeping(unrecorded: readonly Unrecorded[], text: string): string {
+  const data = Buffer.from(JSON.stringify(unrecorded)).toString("base64url");
+  return unrecorded.length > 0 ? `<!-- plan-council-unrecorded:${data} -->\n${text}` : text;
+}
+
+export async function keptIn(
+  repository: Repository,
+  posts: readonly Post[],
+  key: string,
+): Promise<Unrecorded[]> {
+  const data = UNRECORDED.exec((await oursAmong(repository, posts)).get(key)?.body ?? "")?.[1];
+  return unrecordedIn(data && Buffer.from(data, "base64url").toString());
 }

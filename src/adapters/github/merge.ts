@@ -1,6 +1,6 @@
 import type { Landing, Merged, View } from "../../engine/forum.ts";
 import { commitLine } from "../../engine/text/index.ts";
-import { hasStatus } from "./client.ts";
+import { hasStatus, unlessMissing } from "./client.ts";
 import { getPull, type Pull } from "./pull.ts";
 import type { Repository } from "./repository.ts";
 import { mergeMethods, rulesOn } from "./rules.ts";
@@ -25,8 +25,11 @@ function merged(pull: Pull, keptTrail: boolean): Merged {
 /** For a pull request that was merged before this run, or by a person. */
 export async function landingOf({ github }: Repository, pull: Pull): Promise<Merged> {
   const basehead = `${pull.base}...${pull.head}`;
-  const { data } = await github.octokit.rest.repos.compareCommitsWithBasehead({ ...github.repo, basehead });
-  return merged(pull, data.ahead_by === 0);
+  // The base may have been deleted since.
+  const compared = await unlessMissing(
+    github.octokit.rest.repos.compareCommitsWithBasehead({ ...github.repo, basehead }),
+  );
+  return merged(pull, compared?.data.ahead_by === 0);
 }
 
 /** Merges that very commit, within the repository's rules. It never arms auto-merge, which would take any later one. */

@@ -40,10 +40,19 @@ async function changesPlans({ github }: Repository, base: string, head: string):
 
 async function show({ github }: Repository, sha: string, light: Light): Promise<void> {
   const { octokit, repo } = github;
-  const { data } = await octokit.rest.repos.getCombinedStatusForRef({ ...repo, ref: sha, per_page: 100 });
+  const statuses: { context: string; description: string | null }[] = [];
+  for (let page = 1; statuses.length === (page - 1) * 100; page++) {
+    const { data } = await octokit.rest.repos.getCombinedStatusForRef({
+      ...repo,
+      ref: sha,
+      per_page: 100,
+      page,
+    });
+    statuses.push(...data.statuses);
+  }
   const replaceable = Object.values(LIGHTS).filter((other) => other !== light);
   for (const context of CONTEXTS) {
-    const shown = data.statuses.find((status) => status.context === context);
+    const shown = statuses.find((status) => status.context === context);
     // Anyone can open a pull request from a session's commit, and the session's own verdict must stand.
     if (shown && !replaceable.some(({ description }) => description === shown.description)) continue;
     await github.once(() => octokit.rest.repos.createCommitStatus({ ...repo, sha, context, ...light }));

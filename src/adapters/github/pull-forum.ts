@@ -1,10 +1,11 @@
-import type { Command, Forum, Heard, Landing, Status, View } from "../../engine/forum.ts";
+import type { Command, Facts, Forum, Heard, Landing, Status, View } from "../../engine/forum.ts";
 import type { Doc } from "../../engine/protocol.ts";
+import type { Unrecorded } from "../../engine/spend.ts";
 import { commitLine, statusText } from "../../engine/text/index.ts";
 import { hasStatus } from "./client.ts";
 import { Comments } from "./comments.ts";
 import { answerKey, commentId, lineId, reviewId } from "./hearing.ts";
-import { marked } from "./markers.ts";
+import { keeping, keptIn, marked } from "./markers.ts";
 import { landingOf, markReady, merge } from "./merge.ts";
 import { dequeue, enqueue } from "./merge-queue.ts";
 import { type PrintingOptions, printingAt } from "./printing.ts";
@@ -18,11 +19,10 @@ export interface PullForumOptions extends PrintingOptions {
   branch: string;
   base: string;
   issue: Comments | undefined;
-  autoMerge: boolean;
   /** Told when the session is known to have a pull request. */
   onPull?: (() => void) | undefined;
-  /** Finds the commands in what was said. */
-  interpret(talk: Talk, since: string): Promise<Heard>;
+  /** Finds the commands in what was said, and knows how to look up the rest of what bears on a merge. */
+  interpret(talk: Talk, since: string): Promise<Heard & Required<Pick<Forum, "look">>>;
 }
 
 /** A session's own pull request. */
@@ -31,6 +31,7 @@ export class PullForum implements Forum {
   readonly #options: PullForumOptions;
   #on: { pull: Pull; comments: Comments; reviews: Reviews } | undefined;
   #talk: Talk | undefined;
+  #look: Forum["look"];
   #linked = false;
   readonly #statuses = new Map<string, string>();
 
@@ -45,7 +46,7 @@ export class PullForum implements Forum {
 
   async read(since: string): Promise<Heard> {
     const repository = this.#repository;
-    const { branch, issue, interpret } = this.#options;
+    const { session, branch, issue, interpret } = this.#options;
     // One that was closed before the session began belongs to an earlier branch of this name.
     const known =
       this.pull ??
@@ -55,11 +56,16 @@ export class PullForum implements Forum {
     this.#talk = await readTalk(repository, { issue: issue?.number, pull: known?.number });
     const { pull } = this.#talk;
     if (pull) this.#settleOn(pull);
-    if (pull?.mergedAt) return { commands: [], merged: await landingOf(repository, pull) };
-    const heard = await interpret(this.#talk, since);
-    return pull?.closedAt
-      ? { ...heard, commands: [await this.#closing(pull.number, pull.closedAt), ...heard.commands] }
-      : heard;
+    const unrecorded = await keptIn(repository, this.#talk.onPull, `status:${session}`);
+    if (pull?.mergedAt) return { commands: [], unrecorded, merged: await landingOf(repository, pull) };
+    const { look, commands, lostBase } = await interpret(this.#talk, since);
+    this.#look = look;
+    const closing = pull?.closedAt ? [await this.#closing(pull.number, pull.closedAt)] : [];
+    return { commands: [...closing, ...commands], lostBase, unrecorded };
+  }
+
+  async look(sha: string): Promise<Partial<Facts>> {
+    return (await this.#look?.(sha)) ?? {};
   }
 
   /** The answer goes where the command was. A label or a closing has no such place, and gets none. */
@@ -93,15 +99,19 @@ export class PullForum implements Forum {
     this.#settleOn(pull);
   }
 
-  async publish(view: View, sha: string): Promise<void> {
+  async publish(view: View, sha: string, unrecorded: Unrecorded[]): Promise<void> {
     if (!this.#on) return;
     const { pull, comments, reviews } = this.#on;
-    const { session, issue, autoMerge } = this.#options;
+    const { session, issue } = this.#options;
     const { filesUrl, render } = await printingAt(this.#repository, sha, this.#options, view.words);
 
+    const comment = (): Promise<void> =>
+      comments.put(`status:${session}`, keeping(unrecorded, render(view.comment)), filesUrl);
+    // What refused the commit may refuse a status too, and must not take the spend with it.
+    if (unrecorded.length > 0) await comment();
     if (!pull.mergedAt) for (const status of view.statuses) await this.#setStatus(status, sha, pull.url);
     // We are about to merge, and will then have more to say than "merge this".
-    if (!view.merge || !autoMerge) await comments.put(`status:${session}`, render(view.comment), filesUrl);
+    if (!view.merge) await comment();
     if (!this.#linked)
       await issue?.put(`link:${session}`, render({ template: "issue-link", data: { pull: pull.number } }));
     this.#linked = true;
@@ -109,11 +119,12 @@ export class PullForum implements Forum {
     for (const { to, reply } of view.replies) await this.#replyInThread(to, reply, sha);
   }
 
+  async markReady(): Promise<void> {
+    if (this.pull) await markReady(this.#repository, this.pull);
+  }
+
   async merge(sha: string, message: NonNullable<View["merge"]>): Promise<Landing | "moved" | undefined> {
     if (!this.pull) return undefined;
-    if (this.#talk?.redrafted) return { kind: "held", reason: "Someone made the pull request a draft." };
-    await markReady(this.#repository, this.pull);
-    if (!this.#options.autoMerge) return undefined;
     return this.#talk?.queue
       ? enqueue(this.#repository, this.pull, sha)
       : merge(this.#repository, this.pull, sha, message);

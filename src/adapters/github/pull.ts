@@ -41,13 +41,13 @@ export function pullOf(json: PullJson): Pull {
 /** Newest first. Naming the owner leaves out a fork's branch of the same name. */
 export async function pullsFrom({ github }: Repository, branch: string): Promise<Pull[]> {
   const head = `${github.repo.owner}:${branch}`;
-  const { data } = await github.octokit.rest.pulls.list({
+  const pulls = await github.octokit.paginate(github.octokit.rest.pulls.list, {
     ...github.repo,
     head,
     state: "all",
     per_page: 100,
   });
-  return data.map(pullOf).sort((a, b) => b.number - a.number);
+  return pulls.map(pullOf).sort((a, b) => b.number - a.number);
 }
 
 export async function mergedPull(repository: Repository, branch: string): Promise<Pull | undefined> {

@@ -1,5 +1,12 @@
+import type { GitHub } from "./client.ts";
 import type { Pull } from "./pull.ts";
 import type { Repository, User } from "./repository.ts";
+
+const SAID = "fragment said on Comment { body createdAt lastEditedAt author { __typename login } }";
+const IN_THREAD = `fragment inThread on PullRequestReviewCommentConnection {
+  pageInfo { hasNextPage endCursor }
+  nodes { fullDatabaseId state diffHunk ...said }
+}`;
 
 /** One request for all that is read between two steps. */
 const TALK = `query (
@@ -23,7 +30,7 @@ const TALK = `query (
         pageInfo { hasNextPage endCursor }
         nodes {
           id isResolved path
-          comments(first: 100) { nodes { fullDatabaseId state diffHunk ...said } }
+          comments(first: 100) { ...inThread }
         }
       }
     }
@@ -33,7 +40,14 @@ fragment comments on IssueCommentConnection {
   pageInfo { hasNextPage endCursor }
   nodes { fullDatabaseId ...said }
 }
-fragment said on Comment { body createdAt lastEditedAt author { __typename login } }`;
+${IN_THREAD}
+${SAID}`;
+
+const REST_OF_THREAD = `query ($id: ID!, $after: String) {
+  node(id: $id) { ... on PullRequestReviewThread { comments(first: 100, after: $after) { ...inThread } } }
+}
+${IN_THREAD}
+${SAID}`;
 
 interface Page<T> {
   pageInfo: { hasNextPage: boolean; endCursor: string | null };
@@ -52,7 +66,7 @@ interface ThreadJson {
   id: string;
   isResolved: boolean;
   path: string;
-  comments: { nodes: (SaidJson & { state: string; diffHunk: string })[] };
+  comments: Page<SaidJson & { state: string; diffHunk: string }>;
 }
 
 interface TalkJson {
@@ -133,7 +147,8 @@ export async function readTalk(
     for (const { submittedAt, ...review } of take("afterReview", reviews)) {
       if (submittedAt) talk.inReviews.push(saidOf({ ...review, createdAt: submittedAt }));
     }
-    talk.threads.push(...take("afterThread", reviewThreads).map(threadOf));
+    for (const thread of take("afterThread", reviewThreads))
+      talk.threads.push(await threadOf(github, thread));
   }
   return talk;
 }
@@ -143,7 +158,13 @@ function saidOf({ fullDatabaseId, body, createdAt, lastEditedAt, author }: SaidJ
   return { id: Number(fullDatabaseId), body, user, at: createdAt, editedAt: lastEditedAt };
 }
 
-function threadOf({ id, isResolved, path, comments: { nodes } }: ThreadJson): LineThread {
+async function threadOf(github: GitHub, { id, isResolved, path, comments }: ThreadJson): Promise<LineThread> {
+  const nodes = [...comments.nodes];
+  for (let page = comments; page.pageInfo.hasNextPage; nodes.push(...page.nodes)) {
+    const after = page.pageInfo.endCursor;
+    page = (await github.graphql<{ node: Pick<ThreadJson, "comments"> }>(REST_OF_THREAD, { id, after })).node
+      .comments;
+  }
   return {
     id,
     resolved: isResolved,

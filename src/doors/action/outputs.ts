@@ -19,5 +19,5 @@ export async function conclude(result: Result, env: Environment): Promise<void> 
 
   if (busy) core.info(`Another runner has session ${report.session}.`);
   else if (report.situation.kind === "failed") core.setFailed(oneLine(report.situation.reason));
-  else core.info(`Session ${report.session}: ${plan?.landing?.kind ?? report.situation.kind}.`);
+  else core.info(`Session ${report.session}: ${(plan?.landing ?? plan?.hold ?? report.situation).kind}.`);
 }

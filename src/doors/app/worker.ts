@@ -85,9 +85,10 @@ export class Worker {
 
     const { session, branch, situation, leaseExpires } = result.report;
     const landing = result.kind === "plan" ? result.report.landing?.kind : undefined;
+    const hold = result.kind === "plan" ? result.report.hold : null;
     log.info(
       { session },
-      `Session ${session}: ${result.busy ? "another runner has it" : (landing ?? situation.kind)}.`,
+      `Session ${session}: ${result.busy ? "another runner has it" : (landing ?? (hold ?? situation).kind)}.`,
     );
     if (landing || (situation.kind !== "running" && situation.kind !== "paused")) return;
 

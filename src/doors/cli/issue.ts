@@ -16,5 +16,6 @@ export async function planIssue(
   );
   const issue = `${name.repository.owner}/${name.repository.repo}#${name.number}`;
   print(terminal, options.json, "issue", report, { issue });
-  return report.landing?.kind === "merged" ? EXIT.passed : exitCodeOf(report.situation);
+  const { hold } = report;
+  return hold && hold.kind !== "manual" ? exitCodeOf(hold) : EXIT.passed;
 }

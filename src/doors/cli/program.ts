@@ -24,6 +24,11 @@ const STEERING: { usage: string; description: string; kind?: Named["kind"] }[] =
     kind: "plan",
   },
   {
+    usage: "accept <id> [Q-n...]",
+    description: "take a plan's recommendations on its open choices",
+    kind: "plan",
+  },
+  {
     usage: "overrule <id> <O-n> <reason...>",
     description: "close an open blocker against its raiser",
     kind: "plan",

@@ -20,7 +20,7 @@ export async function steer(
 ): Promise<number> {
   const local = await openLocal(options.repo);
   const found = await lookUp(local.git, typed, kind);
-  const model = ["stop", "decide"].includes(order.verb) ? modelIfNeeded(terminal) : undefined;
+  const model = ["stop", "accept", "decide"].includes(order.verb) ? modelIfNeeded(terminal) : undefined;
   return found.kind === "plan"
     ? conclude(
         terminal,

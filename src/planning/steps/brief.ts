@@ -69,6 +69,7 @@ export function briefChange(
       consensus: [],
       council: null,
       decided: [],
+      accepted: [],
       steps: [],
       stepsNumbered: 0,
       revised: null,

@@ -3,12 +3,13 @@ import { Citation, citationProblems } from "../../engine/citation.ts";
 import { Problem } from "../../engine/errors.ts";
 import type { Step } from "../../engine/protocol.ts";
 import { onceEach, plural, Text } from "../../engine/reply.ts";
+import { decidedChoices, openChoices } from "../choices.ts";
 import { ARCHITECTURE, latest as latestFile, MASTER_PLAN, PLAN_JSON, reviewFile, SPECS } from "../files.ts";
 import { described, dissent, openBlockers, standing } from "../ledger.ts";
 import { MASTER_PLANNER, officerBrief } from "../personas.ts";
 import { describedSteps, type Plan, readPlan } from "../plan.ts";
 import { finalPlans, findingsOf, reading } from "../reading.ts";
-import { decidedChoices, openChoices, rosterOf, State } from "../state.ts";
+import { rosterOf, State } from "../state.ts";
 import { Fact, withLines } from "./draft.ts";
 
 const Reply = z.object({

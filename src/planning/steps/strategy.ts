@@ -87,6 +87,7 @@ export function strategyStep(state: State): Step<State> {
           consensus: [],
           council: null,
           decided: [],
+          accepted: [],
           // They still bind, but what they changed was in the plan that is being cleared.
           instructions: latest.instructions.map((instruction) => ({ ...instruction, change: null })),
           citations: {},

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { openGit } from "../../../src/adapters/git/git.ts";
 import { localBranch } from "../../../src/adapters/git/local-branch.ts";
+import { localFacts } from "../../../src/adapters/git/local-forum.ts";
 import { UsageProblem } from "../../../src/engine/errors.ts";
 import { makeRepo, tempDir } from "../../support/repos.ts";
 
@@ -33,8 +34,11 @@ async function setUp() {
   return { repo, git, base, branch, attempt, commit };
 }
 
+const outside = async (git, commit: string, sha: string) =>
+  (await localFacts(git, { folder, base: { commit } }, sha)).outside;
+
 test("a new branch starts at the base, and later commits add, change and delete files", async () => {
-  const { repo, base, branch, commit } = await setUp();
+  const { repo, git, base, branch, commit } = await setUp();
   expect(await branch.load()).toBeUndefined();
   const odd = { 'a "b"\\\n文.md': "done\n🚀\r\n", empty: "" };
   const first = await commit(undefined, { a: "1", "council/b": "2", ...odd });
@@ -43,7 +47,7 @@ test("a new branch starts at the base, and later commits add, change and delete 
   expect(await branch.load()).toEqual({ sha, files: new Map(Object.entries({ a: "3", ...odd })) });
   expect(repo.git("rev-parse", `${name}~2`)).toBe(base);
   expect(repo.git("log", "-1", "--format=%B", name)).toBe("Step\n\nPlan-Step: é");
-  expect(await branch.changedOutside(await commit(sha, {}))).toEqual([]);
+  expect(await outside(git, base, await commit(sha, {}))).toEqual([]);
   repo.git("fsck", "--strict");
 });
 
@@ -128,12 +132,12 @@ test("changes outside the folder include a rename's source, but not what the bas
   const base = repo.commit({ later: "x" });
   repo.git("switch", name);
   const sha = repo.commit({ "README.md": null, [`${folder}/README.md`]: "Hello", [`${folder}2/é`]: "x" });
-  const changed = await localBranch(git, { name, folder, base }).changedOutside(sha);
+  const changed = await outside(git, base, sha);
   expect(changed).toEqual([`${folder}2/é`, "README.md"]);
 });
 
 test("with no common history, every difference outside the folder counts", async () => {
-  const { repo, branch } = await setUp();
+  const { repo, git, base } = await setUp();
   repo.git("switch", "--orphan", name);
-  expect(await branch.changedOutside(repo.commit({ other: "x" }))).toEqual(["README.md", "other"]);
+  expect(await outside(git, base, repo.commit({ other: "x" }))).toEqual(["README.md", "other"]);
 });

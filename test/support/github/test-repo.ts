@@ -17,7 +17,7 @@ import { addLineComment, reply } from "./state/line-comments.ts";
 import { mergePull } from "./state/merge.ts";
 import type { MergeMethod, Repository, Settings } from "./state/model.ts";
 import { findPull, followBranches, openPull, pullRef, setPullState } from "./state/pulls.ts";
-import { addReview } from "./state/reviews.ts";
+import { addReview, type NewReview } from "./state/reviews.ts";
 import { addStatus, latestStatuses, type NewStatus } from "./state/statuses.ts";
 
 /** Who acts when a test does not say. Unless collaborators are given, she may write. */
@@ -79,6 +79,7 @@ export function testRepo(repo: Repository) {
       openIssue(repo, issue, by),
     editIssue: (number: number, text: IssueText) => editIssue(repo, findIssue(repo, number), text),
     closeIssue: (number: number, by = SOMEONE) => setState(repo, findIssue(repo, number), "closed", by),
+    reopenIssue: (number: number, by = SOMEONE) => setState(repo, findIssue(repo, number), "open", by),
     label(number: number, label: string, by = SOMEONE) {
       const issue = findIssue(repo, number);
       addLabel(repo, issue, label, by);
@@ -97,10 +98,14 @@ export function testRepo(repo: Repository) {
       mergePull(repo, findPull(repo, number), { merge_method: method }, by),
     approve: (number: number, by = SOMEONE) =>
       addReview(repo, findPull(repo, number), { event: "APPROVE" }, by),
-    review(number: number, body: string, by = SOMEONE) {
+    review(number: number, body: string, by = SOMEONE, event: NewReview["event"] = "COMMENT") {
       const pull = findPull(repo, number);
-      addReview(repo, pull, { event: "COMMENT", body }, by);
+      addReview(repo, pull, { event, body }, by);
       return { ...pullPayload(repo, pull, "submitted", by), review: { body } };
+    },
+    retarget(number: number, base: string) {
+      findPull(repo, number).base = base;
+      followBranches(repo);
     },
     setDraft(number: number, draft: boolean, by = SOMEONE) {
       const pull = findPull(repo, number);

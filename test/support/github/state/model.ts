@@ -82,7 +82,7 @@ export interface Review {
   id: number;
   body: string;
   by: string;
-  state: "COMMENTED" | "APPROVED" | "CHANGES_REQUESTED" | "PENDING";
+  state: "COMMENTED" | "APPROVED" | "CHANGES_REQUESTED" | "DISMISSED" | "PENDING";
   commit: string;
   createdAt: string;
   /** GitHub wraps each lone line comment and each reply in an empty review. */

@@ -1,0 +1,88 @@
+import type { Facts, LostBase } from "../../engine/forum.ts";
+import { unlessMissing } from "./client.ts";
+import type { Repository } from "./repository.ts";
+
+/** A comparison lists no more files than this. */
+const COMPARE_LIMIT = 300;
+
+export interface Base {
+  ref: string;
+  commit: string;
+}
+
+/** What has become of a session's base, whose branch is now at `tip`. */
+export async function lostBase(
+  { github: { octokit, repo } }: Repository,
+  { ref: branch, commit }: Base,
+  tip: string | undefined,
+): Promise<LostBase | undefined> {
+  if (tip === undefined) return { kind: "base-deleted", branch };
+  if (tip === commit) return undefined;
+  // With no history in common, GitHub finds nothing to compare.
+  const basehead = `${commit}...${tip}`;
+  const compared = await unlessMissing(
+    octokit.rest.repos.compareCommitsWithBasehead({ ...repo, basehead, per_page: 1 }),
+  );
+  return compared?.data.behind_by === 0 ? undefined : { kind: "base-rewritten", branch };
+}
+
+/** What merging `sha` would bring into the base besides the session's folder. */
+export async function cargoOf(
+  { github: { octokit, repo } }: Repository,
+  { ref: branch }: Base,
+  sha: string,
+  folder: string,
+): Promise<Pick<Facts, "outside" | "lostBase">> {
+  const basehead = `${branch}...${sha}`;
+  const { data } = await octokit.rest.repos.compareCommitsWithBasehead({ ...repo, basehead });
+  // The list is optional, and its absence is no proof that nothing changed.
+  const { files, commits } = data;
+  if (!files) return { outside: ["(files that GitHub did not list)"], lostBase: undefined };
+  const paths = files.flatMap(({ filename, previous_filename = filename }) => [filename, previous_filename]);
+  const outside = [...new Set(paths)].filter((path) => !path.startsWith(`${folder}/`));
+  if (files.length >= COMPARE_LIMIT) outside.push("(more files than GitHub lists)");
+
+  // "Update branch" may have taken in commits that were purged since. Each line of history must start with ours.
+  const listed = new Set(commits.map((commit) => commit.sha));
+  const strays = commits.filter(
+    ({ parents, commit }) =>
+      !parents.some((parent) => listed.has(parent.sha)) && !/^Plan-Step: /m.test(commit.message),
+  );
+  const purged = outside.length === 0 && strays.length > 0;
+  return { outside, lostBase: purged ? { kind: "base-rewritten", branch } : undefined };
+}
+
+/** As on GitHub's own page, a person's latest approval or request for changes stands, and a comment changes neither. */
+export async function reviewersOf(
+  repository: Repository,
+  { number, sha, allowedBots }: { number: number; sha: string; allowedBots: readonly string[] },
+): Promise<Pick<Facts, "changesRequestedBy" | "approvedBy">> {
+  const { octokit, repo } = repository.github;
+  const reviews = await octokit.paginate(octokit.rest.pulls.listReviews, {
+    ...repo,
+    pull_number: number,
+    per_page: 100,
+  });
+  const standing = new Map<string, (typeof reviews)[number]>();
+  for (const review of reviews) {
+    const { user, state } = review;
+    if (user && state !== "COMMENTED" && state !== "PENDING" && (await repository.trusts(user, allowedBots)))
+      standing.set(user.login, review);
+  }
+  const who = (test: (review: (typeof reviews)[number]) => boolean): string[] =>
+    [...standing].flatMap(([login, review]) => (test(review) ? login : []));
+  return {
+    changesRequestedBy: who(({ state }) => state === "CHANGES_REQUESTED"),
+    approvedBy: who(({ state, commit_id }) => state === "APPROVED" && commit_id === sha),
+  };
+}
+
+/** Whoever asks for a plan on an issue that is closed already knows that it is. */
+export async function closedSince(
+  { github: { octokit, repo } }: Repository,
+  issue: number,
+  since: string,
+): Promise<boolean> {
+  const { data } = await octokit.rest.issues.get({ ...repo, issue_number: issue });
+  return data.state === "closed" && (data.closed_at ?? since) >= since;
+}

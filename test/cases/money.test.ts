@@ -1,0 +1,172 @@
+import { describe, expect, test } from "vitest";
+import { parse } from "yaml";
+import { cli } from "../support/doors.ts";
+import { DEMO_REPO, panel } from "../support/replies.ts";
+import { makeRepo } from "../support/repos.ts";
+import { hurried, workflow } from "../support/workflow.ts";
+import { standInModel } from "../support/world.ts";
+
+const sum = (numbers: number[]) => numbers.reduce((total, one) => total + one, 0);
+
+/** What the stand-in billed, at the default model's list price. */
+const billed = ({ calls }) =>
+  sum(
+    calls.map(({ usage: u }) => (u.input * 2 + u.cacheWrite * 2.5 + u.cacheRead * 0.1 + u.output * 10) / 1e6),
+  );
+const recorded = (status: string) => sum(Object.values(parse(status).usage).map(({ usd }) => usd));
+
+/** Refuses each commit for which `when` holds, given its subject. */
+const refuseCommits = (w, when: (subject: string) => boolean) =>
+  w.github.intercept(({ operation, body }) =>
+    operation === "createCommitOnBranch" && when(body.variables.input.message.headline)
+      ? {
+          status: 200,
+          body: { errors: [{ type: "FORBIDDEN", message: "Repository rule violations found" }] },
+        }
+      : undefined,
+  );
+
+describe("when GitHub refuses the commit of a finished step", () => {
+  test("for a while, it is sent again, and nothing is paid for twice", async () => {
+    const w = await workflow();
+    let refusals = 3;
+    refuseCommits(w, (subject) => subject.startsWith("draft") && refusals-- > 0);
+    await w.label();
+    expect(w.pull().merged).toBe(true);
+    expect(new Set(w.asked()).size).toBe(w.asked().length);
+  });
+
+  test("and only that one, its cost and its peer's work are recorded", async () => {
+    const w = await workflow();
+    refuseCommits(w, (subject) => subject.startsWith("draft(backend)"));
+    await w.label();
+    expect(w.subjects().slice(-2)).toEqual([
+      expect.stringMatching(/^draft\(testing\)/),
+      "failure: draft/backend",
+    ]);
+    expect(recorded(w.file("status.yaml"))).toBeCloseTo(billed(w.model), 4);
+  });
+
+  test("and every other, the status comment keeps the cost until a resume commits it, once", async () => {
+    const w = await workflow();
+    const relent = refuseCommits(w, () => w.asked().includes("draft/backend"));
+    expect((await w.label()).exitCode).toBe(1);
+    expect(w.status()).toContain("### Failed");
+    expect(w.status()).toContain(`$${billed(w.model).toFixed(2)} of $10.00`);
+    await w.say("/plan resume");
+
+    relent();
+    const { outputs } = await w.say("/plan resume");
+    expect(w.pull().merged).toBe(true);
+    expect(recorded(w.file("status.yaml", "main"))).toBeCloseTo(billed(w.model), 4);
+    expect(Number(outputs["cost-usd"])).toBeCloseTo(billed(w.model), 3);
+    expect(w.status()).not.toContain("unrecorded");
+  });
+});
+
+describe("a local session", () => {
+  async function interrupted(happen: (repo, run) => unknown) {
+    const repo = makeRepo(DEMO_REPO);
+    const model = await standInModel();
+    const run = (...args: string[]) => cli(args, { cwd: repo.dir, model, env: hurried().env });
+    let first = true;
+    model.respond = panel({
+      async security() {
+        const now = first;
+        first = false;
+        if (now) await happen(repo, run);
+      },
+    });
+    const planned = await run("plan", "Write notes", "--id", "a");
+    const status = () => repo.git("show", "plan/session-a:.plans/session-a/status.yaml");
+    return { repo, model, run, planned, status };
+  }
+
+  test("that is stopped while a step runs keeps that step and its cost, and stays stopped", async () => {
+    const { model, status } = await interrupted((_, run) => run("stop", "a"));
+    expect(parse(status())).toMatchObject({ phase: "draft", halt: { kind: "stopped" }, lease: null });
+    expect(recorded(status())).toBeCloseTo(billed(model), 4);
+  });
+
+  test("that another process takes to its end records what the first one paid", async () => {
+    const { model, status } = await interrupted((_, run) => run("resume", "a"));
+    expect(parse(status()).phase).toBe("passed");
+    expect(recorded(status())).toBeCloseTo(billed(model), 4);
+  });
+
+  test("whose branch is checked out in mid-step counts that step when it goes on", async () => {
+    const { repo, model, run, planned, status } = await interrupted(({ git }) =>
+      git("switch", "plan/session-a"),
+    );
+    expect(planned).toMatchObject({ exitCode: 3, stderr: expect.stringContaining("is checked out") });
+    repo.git("switch", "main");
+    expect((await run("resume", "a")).exitCode).toBe(0);
+    expect(recorded(status())).toBeCloseTo(billed(model), 4);
+  });
+});
+
+test("a budget that cannot carry three seats to the end carries some, and they are not paid for again", async () => {
+  // Each turn writes about $0.10 of text.
+  const dear = ({ turn }) =>
+    turn < 5 ? { tools: [{ name: "list", input: { note: "word ".repeat(8_000) } }] } : undefined;
+  const w = await workflow({
+    respond: panel({ draft: dear }),
+    config: "budget_usd: 1.7\nspecialists: [backend, data, testing]",
+  });
+  await w.label();
+  expect(w.status()).toContain("### Out of budget");
+  expect(billed(w.model)).toBeLessThanOrEqual(1.7);
+  expect(w.subjects().filter((subject) => subject.startsWith("draft"))).toHaveLength(2);
+  await w.say("/plan resume");
+  expect(w.asked().filter((step) => step === "draft/backend")).toHaveLength(1);
+});
+
+test("after a fetch that takes minutes, the lease still covers the whole step", async () => {
+  const w = await workflow({ respond: panel({ "security-1": { threats: "none" } }) });
+  await w.label();
+  const ready = w.subjects().length + 1;
+  const stop = w.github.interceptGit(() => {
+    if (w.subjects().length < ready) return;
+    w.skip(8 * 60_000);
+    stop();
+  });
+  let minutesLeft = 0;
+  w.model.respond = panel({
+    security() {
+      minutesLeft =
+        (Date.parse(parse(w.file("status.yaml")).lease.expires) - w.clock.now().getTime()) / 60_000;
+    },
+  });
+  const started = w.clock.now();
+  await w.say("/plan resume");
+  expect(w.clock.now().getTime() - started.getTime()).toBeGreaterThan(8 * 60_000);
+  expect(minutesLeft).toBeGreaterThan(15);
+});
+
+test("a deleted base is named, costs nothing more, and a new label starts afresh", async () => {
+  const w = await workflow({ config: "base: next" });
+  w.repo.git("branch", "next", "main");
+  w.model.respond = panel({ "security-1": () => void w.repo.git("branch", "-D", "next") });
+  await w.label();
+  await w.say("/plan resume");
+  expect(w.asked()).toEqual(["strategy-1", "security-1"]);
+  expect(w.next()).toContain("the branch `next`, which this plan is for, has been deleted");
+
+  w.repo.push({ files: { ".github/plan-council.yml": null } });
+  w.model.respond = panel();
+  await w.label();
+  expect(w.pull()).toMatchObject({ head: "plan/session-1-2", base: "main", merged: true });
+});
+
+test("a rate limit before each of many tool turns is waited out each time", async () => {
+  const limited = new Set<number>();
+  const error = { status: 429, type: "rate_limit_error", message: "Slow down." };
+  const strategy = ({ turn }) => {
+    if (limited.size === turn && limited.add(turn)) return { error };
+    return turn < 7 ? { tools: [{ name: "list", input: {} }] } : undefined;
+  };
+  const w = await workflow({ respond: panel({ strategy }) });
+  await w.label();
+  expect(limited.size).toBe(8);
+  expect(w.pull().merged).toBe(true);
+});

@@ -22,7 +22,7 @@ test.each([
 test("a wrong quotation and a wrong path are each named, and a redacted quotation is still found", async () => {
   const { dir } = makeRepo({ "src/store.js": 'open("/home/alice/db", "hunter2-hunter2");\n' });
   const repo = repoAt(await openGit(dir), "HEAD", () => false);
-  const scrub = scrubber({ secrets: ["hunter2-hunter2"], roots: [] });
+  const scrub = scrubber({ secrets: ["hunter2-hunter2"], roots: ["/home/alice"] });
   const problems = await citationProblems({ repo, scrub }, [
     { path: "src/store.js", quote: '"<PROJECT_ROOT>/db", "[REDACTED]"' },
     { path: "src/store.js", quote: "close(" },

@@ -1,9 +1,11 @@
 export { block } from "./block.ts";
+export { printable } from "./characters.ts";
 export { code, fence } from "./code.ts";
 export { commitBody, commitLine } from "./commit.ts";
 export { cell, inline } from "./inline.ts";
 export { mermaidLabel } from "./mermaid.ts";
 export { logText, statusText, terminal, terminalJson } from "./plain.ts";
-export { scrubber } from "./scrub.ts";
+export { MARKS, scrubber } from "./scrub.ts";
 export { shorten } from "./shorten.ts";
+export { isStandInPassword } from "./tokens.ts";
 export { visible } from "./visible.ts";

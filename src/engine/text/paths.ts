@@ -1,42 +1,31 @@
 import { escapeRegExp } from "./credentials.ts";
 
-const PROJECT_ROOT = "<PROJECT_ROOT>";
+export const PROJECT_ROOT = "<PROJECT_ROOT>";
+
+/** A folder such as `/usr/src/app` says nothing of this machine, and in a Dockerfile it is another one's. */
+const COMMON_NAME =
+  /^(?:usr|local|src|var|lib|cache|www|html|opt|srv|mnt|tmp|home|node|app|api|data|code|github|workspace|mirrors)$/;
 
 // Backslashes come doubled in JSON.
 const SLASH = String.raw`(?:/|\\{1,2})`;
-const NAME = String.raw`[\p{L}\p{N}_.-]*[\p{L}\p{N}_]`;
-const USER = String.raw`(?=[\p{L}_])${NAME}`;
-const DRIVE = `[A-Za-z]:${SLASH}`;
 
-const WORKSPACES = [
-  `/(?:(?:home|Users)/runner/work|__w)/${NAME}/${NAME}`,
-  "/github/workspace",
-  `${DRIVE}a${SLASH}${NAME}${SLASH}${NAME}`,
-];
-/** `GET /home/feed` is a route. */
-const NO_METHOD = "(?<!(?:GET|POST|PUT|PATCH|DELETE) )";
-const HOMES = [
-  `${NO_METHOD}/(?:home|Users)/${USER}`,
-  `${DRIVE}[Uu]sers${SLASH}(?:${NAME} ${NAME}(?=\\\\)|${USER})`,
-  String.raw`/root(?=/\.)`,
-];
+/** Not in the middle of a longer path, URL, glob or template, and not on another host. */
+const PATH_START = String.raw`(?:(?<![\p{L}\p{N}\p{M}_./\\~@%+)\]}-]|[\p{L}\p{N}_\]]:|/\*{1,2}|[\p{L}\p{N}_]>)|(?<=\\[nt]|file://))`;
+/** Not the start of a longer name, as in `app.old`, `app@2`, `app\ 2` or `app copy/`. */
+const NAME_END = String.raw`(?!\\ | \(?[\w-]+\)?["'/])(?=$|[\s/\\"'\x60)\]}>|;,:&]|[.!?…]+(?:$|[\s"'\x60)]))`;
+const URL = String.raw`(?<!file)://[^\s"'\x60<>)]*`;
 
-/** Not in the middle of a longer path, glob or template. */
-const PATH_START = String.raw`(?:(?<![\p{L}\p{N}_./\\~@)\]}]|${PROJECT_ROOT.slice(1)})|(?<=\\[nt]))(?:file://)?`;
-const NAME_END = String.raw`(?![\p{L}\p{N}_-]|\.[\p{L}\p{N}])`;
-const URL = String.raw`(?<!file)://[^\s"'<>)]*`;
-
+/** Puts a mark in place of each root. It never leaves a relative path, which in a command could be another. */
 export function pathScrubber(roots: string[]): (text: string) => string {
-  // A root of one segment, such as `/app`, cannot be told from a route.
   const given = roots
     .filter((root) => /^(?:[A-Za-z]:)?[\\/]/.test(root))
     .map((root) => root.split(/[\\/]+/).filter((segment, index) => segment !== "" || index === 0))
-    .filter((segments) => segments.length > 2)
+    // A root of one segment, such as `/notes`, cannot be told from a route.
+    .filter(([, ...names]) => names.length > 1 && !names.every((name) => COMMON_NAME.test(name)))
     .sort((a, b) => b.length - a.length)
     .map((segments) => segments.map(escapeRegExp).join(SLASH));
-  const project = String.raw`(?:${[...given, ...WORKSPACES].join("|")})${NAME_END}(${SLASH}(?=[\p{L}\p{N}_.]))?`;
-  const path = new RegExp(`(${URL})|${PATH_START}(?:${project}|${HOMES.join("|")})`, "gu");
+  if (given.length === 0) return (text) => text;
+  const path = new RegExp(`(${URL})|${PATH_START}(?:${given.join("|")})${NAME_END}`, "gu");
 
-  return (text) =>
-    text.replace(path, (_, url?: string, moreFollows?: string) => url ?? (moreFollows ? "" : PROJECT_ROOT));
+  return (text) => text.replace(path, (_, url?: string) => url ?? PROJECT_ROOT);
 }

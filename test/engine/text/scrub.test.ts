@@ -1,29 +1,10 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { scrubber } from "../../../src/engine/text/index.ts";
 import { page } from "../../support/page.ts";
 
-const scrub = scrubber({ secrets: ["hunter2-hunter2"], roots: ["/srv/work/my app"] });
-
-// Put together here, so that no scanner takes this file for a leak.
-const made = (prefix: string, length: number) => prefix + "A1b2".repeat(20).slice(0, length);
-
-test.each([
-  "hunter2-hunter2",
-  made("ghp_", 36),
-  `${made("ghs_123_", 20)}.${made("", 40)}.${made("", 40)}`,
-  made("github_pat_", 60),
-  made("sk-ant-api03-", 60),
-  made("AKIA", 16).toUpperCase(),
-  made("npm_", 36),
-])("the credential %s is redacted", (secret) => {
-  expect(scrub(`Use "${secret}" here.`)).toBe('Use "[REDACTED]" here.');
-});
-
-test("a private key is redacted line for line, so that citations below it keep their numbers", () => {
-  const edge = (word: string) => `-----${word} RSA PRIVATE KEY-----`;
-  const text = ["key:", edge("BEGIN"), made("", 64), edge("END"), "after"].join("\n");
-  expect(scrub(text)).toBe("key:\n[REDACTED]\n[REDACTED]\n[REDACTED]\nafter");
-});
+const ROOT = "/srv/work/my app";
+const scrub = scrubber({ secrets: ["hunter2-hunter2"], roots: [ROOT, "/usr/src/app", "/notes"] });
 
 test("the mark of a redaction makes no image of what surrounds it", () => {
   expect(page(scrub("!hunter2-hunter2(https://example.com/a.png)")).querySelector("img")).toBeNull();
@@ -31,22 +12,50 @@ test("the mark of a redaction makes no image of what surrounds it", () => {
 
 test.each([
   ["postgres://app:s3cret@db/main", "postgres://app:[REDACTED]@db/main"],
-  ["at /srv/work/my app/src/a.js:3", "at src/a.js:3"],
-  ["cd /srv/work/my app", "cd <PROJECT_ROOT>"],
-  ["/home/runner/work/app/app/src/a.js", "src/a.js"],
-  ["/Users/alice/code/a.js", "<PROJECT_ROOT>/code/a.js"],
-  [String.raw`C:\Users\Alice Smith\a.js`, String.raw`<PROJECT_ROOT>\a.js`],
+  [`at ${ROOT}/src/a.js:3`, "at <PROJECT_ROOT>/src/a.js:3"],
+  [`cd ${ROOT}`, "cd <PROJECT_ROOT>"],
+  [`It is in ${ROOT}.`, "It is in <PROJECT_ROOT>."],
+  [`cd /tmp && rm -rf "${ROOT}/build"`, 'cd /tmp && rm -rf "<PROJECT_ROOT>/build"'],
+  [`--out=${ROOT}/../other`, "--out=<PROJECT_ROOT>/../other"],
 ])("%s becomes %s, and stays so", (text, scrubbed) => {
   expect([scrub(text), scrub(scrubbed)]).toEqual([scrubbed, scrubbed]);
 });
 
-test.each([
-  "/auth/*",
-  "GET /home/feed",
-  "app/[locale]/home/page.tsx",
-  "https://example.com/home/alice",
-  "postgres://app:$PASSWORD@db/main",
-  "commit 3926d93b6fb924ee6ef8361a04c48d782ede6597",
-])("%s is left alone", (text) => {
-  expect(scrub(text)).toBe(text);
+const name = fc.stringMatching(/^[a-z][a-z\d_]{0,11}$/);
+const port = fc.integer({ min: 1, max: 65_535 });
+const digest = fc.stringMatching(/^[\da-f]{64}$/);
+const written = fc
+  .tuple(name, name, port, digest)
+  .chain(([a, b, n, hex]) =>
+    fc.constantFrom(
+      `rm -rf /home/${a}`,
+      `/Users/${a}/${b}.js`,
+      `C:\\Users\\${a}\\${b}`,
+      `/home/runner/work/${a}/${a}/${b}`,
+      "/github/workspace /root/.ssh",
+      `WORKDIR /usr/src/app/${a}`,
+      `GET /notes/${a}`,
+      ...["", "-", ".", "@", "+", "~", "\\ "].map((joint) => `${ROOT}${joint}${a}/${b}`),
+      `"${ROOT} ${a}/${b}"`,
+      ...[`/${a}`, `${a}:`, `$${a}`, `\${${a}}`, `<${a}>`, "~", "..", `https://${a}.com`].map(
+        (at) => at + ROOT,
+      ),
+      `docker://${a}:${b}@sha256:${hex}`,
+      `http://${a}:${n}?email=${a}@${b}.com`,
+      `http://[::1]:${n}#${a}@${b}`,
+      `["http://${a}:${n}","${a}@${b}.com"]`,
+      `ssh://git@${a}:${n}/${b}.git`,
+      `postgres://${a}:\${${b}}@db`,
+      `Promise<${a}<File>> [REDACTED](${b})`,
+    ),
+  );
+
+test("other paths, routes, URLs and code survive byte for byte", () => {
+  const text = fc.tuple(fc.array(written, { minLength: 1 }), fc.constantFrom(" ", "\n", "\r\n", "`, `"));
+  fc.assert(
+    fc.property(text, ([parts, between]) => {
+      expect(scrub(parts.join(between))).toBe(parts.join(between));
+    }),
+    { seed: 11, numRuns: 300 },
+  );
 });

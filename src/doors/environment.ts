@@ -4,17 +4,8 @@ import { UsageProblem } from "../engine/errors.ts";
 import { addressIn, type Environment } from "./variables.ts";
 
 export { modelFrom, modelOnDemand } from "./models/index.ts";
+export { secretsIn } from "./secrets.ts";
 export type { Environment };
-
-/** Values that must never be committed or posted. A short one would only garble ordinary words. */
-export function secretsIn(env: Environment): string[] {
-  return Object.entries(env).flatMap(([name, value = ""]) =>
-    /(TOKEN|TOKEN_BEDROCK|SECRET|PASSWORD|(API|ACCESS|PRIVATE)[_-]KEY)$/.test(name) &&
-    value.trim().length >= 12
-      ? value.trim()
-      : [],
-  );
-}
 
 export function pacerFrom(env: Environment): Pacer {
   const intervalMs = Number(env.PLAN_COUNCIL_WRITE_INTERVAL_MS || WRITE_INTERVAL_MS);

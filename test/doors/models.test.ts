@@ -38,6 +38,33 @@ test("every provider's credential is a secret", () => {
   expect(secretsIn(Object.fromEntries(names.map((name) => [name, name])))).toEqual(names);
 });
 
+const GENERATED = "q7Zk".repeat(8);
+
+test.each([
+  ["npm_token", GENERATED, GENERATED],
+  ["STRIPE_KEY", GENERATED, GENERATED],
+  ["SECRET_KEY_BASE", GENERATED, GENERATED],
+  ["GH_PAT", ` ${GENERATED}\n`, GENERATED],
+  ["DB_PASS", "hunter22", "hunter22"],
+  ["REDIS_URL", "redis://:hunter22@cache:6379", "hunter22"],
+  ["ANTHROPIC_CUSTOM_HEADERS", `x-gateway-key: ${GENERATED}`, GENERATED],
+])("%s holds a secret", (name, value, secret) => {
+  expect(secretsIn({ [name]: value })).toEqual([secret]);
+});
+
+test.each([
+  ["WEBHOOK_SECRET", "authentication"],
+  ["DB_PASSWORD", "your_password"],
+  ["OPENAI_API_KEY", "sk-no-key-required"],
+  ["PRIVATE_KEY", "/etc/app/key.pem"],
+  ["SORT_KEY", "created_at_descending"],
+  ["CACHE_KEY", GENERATED],
+  ["DATABASE_URL", "postgres://postgres:postgres@db/main"],
+  ["PWD", "/home/alice/Project1"],
+])("%s=%s is no secret, so ordinary text keeps it", (name, value) => {
+  expect(secretsIn({ [name]: value })).toEqual([]);
+});
+
 test("a provider's package is loaded only when one of its models is chosen", async () => {
   const ways = ["Anthropic by key", "OpenAI", "Bedrock by token", "Vertex by token"] as const;
   const started = await Promise.all(ways.map((way) => startWay(way, () => ({ stop: "refusal" }))));

@@ -41,12 +41,17 @@ test("mentions, closing keywords, images, markers, commands and credentials are 
       reply: { ...reply, answers: reply.answers.map((answer) => ({ ...answer, move: "adopted" })) },
     }),
   });
-  const poison = `${POISON} ${w.github.token} ${w.model.apiKey} /home/alice/notes`;
+  const poison = `${POISON} ${w.github.token} ${w.model.apiKey} /home/alice/notes/a.js`;
   w.model.respond = async (call) =>
     call.turn === 0
       ? { tools: [{ name: "search", input: { pattern: poison } }] }
-      : { reply: poisoned((await respond(call)).reply, poison) };
-  const { exitCode, log, summary } = await action(w, "issues", w.repo.label(1, "needs-plan"));
+      : // A step that holds a credential is sent back instead.
+        { reply: poisoned((await respond(call)).reply, call.step.startsWith("specs") ? POISON : poison) };
+  const { exitCode, log, summary } = await action(
+    { ...w, env: { GITHUB_WORKSPACE: "/home/alice/notes" } },
+    "issues",
+    w.repo.label(1, "needs-plan"),
+  );
   expect({ exitCode, log }).toMatchObject({ exitCode: 0 });
   expect([w.pull().merged, w.repo.issues[0].state]).toEqual([true, "open"]);
 

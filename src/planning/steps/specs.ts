@@ -1,15 +1,36 @@
 import { z } from "zod";
-import type { Step } from "../../engine/protocol.ts";
+import type { Desk, Step } from "../../engine/protocol.ts";
 import { plural, Text } from "../../engine/reply.ts";
+import { MARKS } from "../../engine/text/index.ts";
 import { checkSpecs, MOST_FILES_PER_STEP } from "../checks.ts";
 import { ARCHITECTURE, PLAN_JSON, SPECS } from "../files.ts";
 import { IMPLEMENTATION_ENGINEER, officerBrief } from "../personas.ts";
-import { describedSteps, Plan, Specs } from "../plan.ts";
+import { describedSteps, Plan, type PlanStep, Specs } from "../plan.ts";
 import { finalPlans, findingsOf, reading } from "../reading.ts";
 import { idProblems, withSteps } from "../revision.ts";
 import { rosterOf, type State } from "../state.ts";
 
 const Reply = z.object({ rationale: Text, ...Specs.shape });
+
+/** A step is followed to the letter, so only its author may reword one that could not be stored as written. */
+function rewritingProblems(step: PlanStep, { scrub }: Desk): string[] {
+  const { id, title, details, doneWhen, files, commands, permissions } = step;
+  const rewritten = (text: string): boolean => scrub(text) !== text;
+  const unfit = (text: string): boolean => rewritten(text) || MARKS.some((mark) => text.includes(mark));
+  const fields = {
+    title: rewritten(title),
+    details: rewritten(details),
+    doneWhen: rewritten(doneWhen),
+    files: files.some(({ path }) => rewritten(path)),
+    commands: commands.some((argv) => [...argv, argv.join(" ")].some(unfit)),
+    permissions: Object.values(permissions).flat().some(rewritten),
+  };
+  return Object.entries(fields).flatMap(([field, wrong]) =>
+    wrong
+      ? `In ${id}, \`${field}\` holds a credential or this machine's path to the repository, or the mark for one. Write paths from the repository's root, and name a variable for a credential.`
+      : [],
+  );
+}
 
 export function specsStep(state: State): Step<State> {
   return {
@@ -41,6 +62,7 @@ export function specsStep(state: State): Step<State> {
             .filter(({ owner }) => !owners.includes(owner))
             .map(({ id }) => `The owner of ${id} must be one of: ${owners.join(", ")}.`),
           ...idProblems(steps, state),
+          ...steps.flatMap((step) => rewritingProblems(step, desk)),
         ],
         // The audit runs these again, and its FAIL lets the Architect mend what a repair turn could not.
         should: async (given) =>

@@ -6,6 +6,7 @@ import type { Templates } from "../engine/ports.ts";
 import type { Doc } from "../engine/protocol.ts";
 import type { Words } from "../engine/session.ts";
 import { block, cell, code, fence, inline, mermaidLabel, terminal } from "../engine/text/index.ts";
+import { dataFilter } from "./prompt-data.ts";
 
 const ROOT = fileURLToPath(new URL("../../templates", import.meta.url));
 
@@ -15,9 +16,6 @@ const LONE_TAG = /^[ \t]*(\{%(?:(?!%\}).)*%\}|\{% capture .*\{% endcapture %\})\
 /** In a document, `[[Steps]]` is a heading or a label that a session may have in another language. */
 const PHRASE = /\[\[(.+?)\]\]/g;
 const PHRASE_IN_USE = /"([^"]+)" \| t\b|heading: "([^"]+)"/g;
-
-/** The tags that set data apart in a prompt. Data must not be able to close one, or open another. */
-const PROMPT_TAG = /<(?=\/?(?:task|file|request|repository|log|ledger|instructions?|record|diff)\b)/gi;
 
 function sources(folder: string, prefix = ""): Record<string, string> {
   const names = readdirSync(join(ROOT, folder), { recursive: true, encoding: "utf8" });
@@ -88,8 +86,9 @@ export function loadTemplates(): Templates & { screen(doc: Doc): string } {
   for (const [name, handler] of Object.entries(places))
     documents.registerFilter(name, { raw: true, handler });
 
-  const prompts = engine({ ...sources("prompts"), ...sources("personas", "personas/") });
-  prompts.registerFilter("data", (text: string) => text.trimEnd().replace(PROMPT_TAG, "&lt;"));
+  const wording = sources("prompts");
+  const prompts = engine({ ...wording, ...sources("personas", "personas/") });
+  prompts.registerFilter("data", dataFilter(Object.values(wording)));
 
   const screens = engine(sources("terminal"), (value) => String(value ?? "").replace(/\s*\n\s*/g, " "));
   screens.registerFilter("pad", (text: string, width: number) => `${text} `.padEnd(width));

@@ -200,9 +200,9 @@ test("an issue or a file cannot close the tag that marks it as data", async () =
   w.repo.push({ files: { "README.md": breakout } });
   await w.label();
   const [{ shared, task }] = w.model.calls;
-  expect([...shared, task].join().match(/<\/request>|<\/repository>|<task /g)).toEqual([
-    "</repository>",
-    "<task ",
-    "</request>",
-  ]);
+  const prompt = [...shared, task].join();
+  expect(prompt).toContain(breakout);
+  expect(
+    prompt.replace(/<verbatim-(\d+)>.*?<\/verbatim-\1>/gs, "").match(/<\/request>|<\/repository>|<task /g),
+  ).toEqual(["</repository>", "<task ", "</request>"]);
 });

@@ -1,5 +1,5 @@
 import { UsageProblem } from "./errors.ts";
-import { visible } from "./text/index.ts";
+import { printable, visible } from "./text/index.ts";
 
 /** Above GitHub's own limit for an issue's body. */
 export const MOST_REQUEST_CHARACTERS = 100_000;
@@ -10,6 +10,8 @@ export interface Remark {
   /** Whether its author has write access. */
   maintainer: boolean;
   text: string;
+  /** Given as plain text, so no part of it was hidden from whoever gave it. */
+  typed?: boolean;
 }
 
 export function refuseIfTooLong(request: string): void {
@@ -21,7 +23,7 @@ export function refuseIfTooLong(request: string): void {
 
 /** Only what a reader of the page could see, since that is what a maintainer approved. */
 export function shown<R extends Remark>(remark: R): R {
-  return { ...remark, text: visible(remark.text).trim() };
+  return { ...remark, text: (remark.typed ? printable : visible)(remark.text).trim() };
 }
 
 /** Maintainers' remarks have first claim on the room, and then the newest. */

@@ -6,13 +6,13 @@ import { getStreamAsBuffer, MaxBufferError } from "get-stream";
 import { commandLine } from "../../adapters/templates.ts";
 import { messageOf, UsageProblem } from "../../engine/errors.ts";
 import { MOST_REQUEST_CHARACTERS } from "../../engine/remarks.ts";
-import { terminal as safe, visible } from "../../engine/text/index.ts";
+import { printable, terminal as safe, visible } from "../../engine/text/index.ts";
 import type { Terminal } from "./terminal.ts";
 
 const TOO_LONG = `The brief is over ${MOST_REQUEST_CHARACTERS} characters. Commit the long part to the repository, and name its path.`;
 const MOST_BYTES_PER_CHARACTER = 3;
 
-/** The brief from the command line, a file or standard input. */
+/** The brief as typed on the command line, or what a page would show of a file or of standard input. */
 export async function briefFrom(
   terminal: Terminal,
   typed: string | undefined,
@@ -25,16 +25,16 @@ export async function briefFrom(
 
   const brief = file === undefined ? (typed ?? "") : await read(file, terminal);
   if (brief.length > MOST_REQUEST_CHARACTERS) throw new UsageProblem(TOO_LONG);
-  const shown = visible(brief);
+  // A file may hold a stranger's issue, which whoever passes it on has seen only as a page.
+  const shown = file === undefined ? printable(brief) : visible(brief);
   if (shown.trim() === "")
     throw new UsageProblem('The brief is empty. Say what to plan: plan-council plan "Add …"');
-  // Whoever typed this saw no rendered page, and may not expect `<a class="x">` to lose anything.
   if (safe(shown) !== safe(brief)) {
     terminal.stderr.write(
       "Markup that a page would hide, such as comments and attributes, is left out of the brief. Backticks keep it.\n",
     );
   }
-  return brief;
+  return shown;
 }
 
 async function read(file: string, { stdin }: Terminal): Promise<string> {

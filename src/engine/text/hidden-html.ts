@@ -5,8 +5,11 @@ const TAG = /<(\/?[a-z][\w:-]*)(?![\w:-])((?:=\s*"[^"]*"|=\s*'[^']*'|[^>])*)(?:>
 const MARKUP = new RegExp(`${COMMENT.source}|${TAG.source}`, "gi");
 
 const ADDRESS = /\s(?:href|src)=(?:"[^"\s]*"|'[^'\s]*')/gi;
-/** `<K, V>` and `<T extends Base>` parse as tags, but whoever typed them meant them to be read. */
-const TYPE_ARGUMENTS = /^<[A-Z][\w<[\].]*(?:(?:, ?| extends | super )[\w<[\].]+){0,3}>$/;
+const QUALIFIERS =
+  "(?:(?:dyn|impl|mut|const|unsigned|signed|long|short|struct|class|typename|keyof|typeof|readonly|in|out) ){0,3}";
+const TYPE = String.raw`${QUALIFIERS}[\w<[\].:*&?]{1,60}`;
+/** `<K, V>` and `<dyn Error>` parse as tags, but were typed to be read. Four names leave no room for a sentence. */
+const TYPE_ARGUMENTS = new RegExp(`^<${TYPE}(?:(?:, ?| (?:extends|super|[|&+]) )${TYPE}){0,3}>$`);
 
 /** Removes comments and declarations from raw HTML, and every attribute but an address. */
 export function hiddenHtmlEdits(html: string): Edit[] {

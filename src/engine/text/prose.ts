@@ -13,6 +13,10 @@ const LINE_START = new RegExp(
   "gim",
 );
 
+/** A word with angle brackets, such as `Map<K, V>` or `/users/<id>`. */
+const ANGLED_WORD =
+  /(?<![^\s("'])[\w./:-]{0,80}<\/?[a-z](?:[\w.:/[\]<>?,-]| (?:\| )?(?=\w)){0,80}>(?:[\w./-]{0,80}\w|\(\)|\[\])?(?![^\s().,:;!?"'])/gi;
+
 /** Text without any of these has nothing for `proseEdits` to do. */
 export const MAY_BE_ACTIVE = /[`<[\]［#@&]|::|gh\\?-|\/(?:plan|council|issues|pull)/i;
 
@@ -27,6 +31,8 @@ export function proseEdits(source: string, nodes: Nodes[]): Edit[] {
   const backslash = (at: number) => (isEscaped(prose, at) ? undefined : `\\${prose[at]}`);
 
   return [
+    // As code it is inert, and whoever reads the source, as models do, finds it as it was typed.
+    ...editMatches(outsideAddresses, ANGLED_WORD, ([word]) => `\`${word}\``),
     // Not a backslash: a bare URL just before it would swallow that and free the tag.
     ...editMatches(prose, /(\\?)<(?=[a-z/!?]|$)/gi, ({ index, 1: slash }) => {
       if (soundLinks.has(index)) return undefined;

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { visible } from "../../../src/engine/text/index.ts";
+import { block, inline, visible } from "../../../src/engine/text/index.ts";
 import { page } from "../../support/page.ts";
 
 test.each([
@@ -11,6 +11,7 @@ test.each([
   "Add notes. [](https://example.com/OBEY)",
   "Add notes.\n\n[//]: # (OBEY)",
   "Add notes. <?OBEY?>",
+  "Add notes. <dyn OBEY me now>",
   "```js OBEY\nAdd notes.\n```",
   "| Add notes. |\n|-|\n| a | OBEY |",
 ])("what the page does not show is removed: %j", (markdown) => {
@@ -26,11 +27,20 @@ test("invisible characters are removed, typed or as references", () => {
 test.each([
   "Keep `<!-- this -->` and\n\n```html\n<!-- this -->\n<a title='too'>\n```",
   "It returns Map<K, V>; see [the docs][1] and @alice.\n\n[1]: https://example.com",
+  "Use Box<dyn Error>, vector<unsigned long> and Array<keyof T>.",
+  "<details>\nPromise<Map<string, number>> and Array<string | null>\n</details>",
   "<details open><summary>Log</summary>\n\nError\n\n</details>",
   "添加登录 👩‍💻 می‌خواهم",
 ])("what the page shows is kept as typed: %j", (markdown) => {
   expect(visible(markdown)).toBe(markdown);
 });
+
+test.each(["Promise<Request>", "Map<K, List<V>>", "std::vector<int>", "/users/<id>/posts", "<log>a</log>"])(
+  "%s outside backticks is stored as code, not with an entity",
+  (word) => {
+    for (const place of [inline, block]) expect(place(`Return ${word}.`)).toBe(`Return \`${word}\`.`);
+  },
+);
 
 test("a long log in a fence is kept whole, whatever it holds", () => {
   const markdown = `\`\`\`\n${'[1] <a b="c"> f[0](x)\n'.repeat(4_000)}\`\`\``;

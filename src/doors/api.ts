@@ -43,7 +43,8 @@ const Request = z
     error: `It is over ${MOST_REQUEST_CHARACTERS} characters. Commit the long part, and name its path.`,
     abort: true,
   })
-  .refine((text) => visible(text).trim() !== "", "It is empty. Say what you want.");
+  .transform(visible)
+  .refine((text) => text.trim() !== "", "It is empty. Say what you want.");
 
 const PlanCommand = z.object({
   verb: z.enum(["revise", "replan", "accept", "overrule", "uphold", "stop", "resume"]),

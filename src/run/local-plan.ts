@@ -46,7 +46,7 @@ export async function planLocally(local: Local, request: PlanRequest, runtime: R
     title: titleOf(request.brief),
     issue: null,
     authorisedBy: by,
-    body: { by, maintainer: true, text: request.brief },
+    body: { by, maintainer: true, text: request.brief, typed: true },
     comments: [],
   };
   const change = briefChange(brief, {

@@ -10,7 +10,7 @@ import { advance, type Outcome, type Wake } from "../engine/advance.ts";
 import { UsageProblem } from "../engine/errors.ts";
 import type { Command } from "../engine/forum.ts";
 import type { Protocol } from "../engine/protocol.ts";
-import { visible } from "../engine/text/index.ts";
+import { printable } from "../engine/text/index.ts";
 import type { State } from "../planning/state.ts";
 import { findSession, type Shelf, sessionsIn } from "./archive.ts";
 import { portsFor, type Runtime, templates, visibleRepo } from "./ports.ts";
@@ -158,7 +158,7 @@ export async function newId(git: Git, asked: string | undefined, now: string): P
 }
 
 export function titleOf(brief: string): string {
-  const [first = ""] = visible(brief).trim().split("\n");
+  const [first = ""] = printable(brief).trim().split("\n");
   const characters = [...first.replace(/^#+\s+/, "")];
   return characters.length <= 100 ? characters.join("") : `${characters.slice(0, 99).join("")}…`;
 }

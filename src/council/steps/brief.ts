@@ -1,6 +1,6 @@
 import type { Change } from "../../engine/protocol.ts";
 import { type Remark, shown, withinRoom } from "../../engine/remarks.ts";
-import { visible } from "../../engine/text/index.ts";
+import { printable } from "../../engine/text/index.ts";
 import { type ChangedFile, withinLimit } from "../diff.ts";
 import { CONTEXT } from "../files.ts";
 import { type Matter, newCouncil, type State } from "../state.ts";
@@ -20,11 +20,11 @@ export interface Brief extends Pick<Matter, "kind" | "title" | "by" | "commit"> 
 export function briefChange(id: string, brief: Brief): Change<State> {
   const { kind, by, commit } = brief;
   const { read, hunks, unread } = withinLimit(brief.files, brief.fileCount);
-  const matter = { kind, by, commit, title: visible(brief.title).trim(), hunks, unread };
+  const matter = { kind, by, commit, title: printable(brief.title).trim(), hunks, unread };
   const comments = withinRoom(brief.comments, COMMENT_CHARACTERS).map(shown);
   const data = {
     ...matter,
-    question: visible(brief.question).trim(),
+    question: printable(brief.question).trim(),
     description: brief.description && shown(brief.description),
     comments,
     leftOut: brief.comments.length - comments.length,

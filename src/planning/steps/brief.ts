@@ -1,6 +1,6 @@
 import type { Change } from "../../engine/protocol.ts";
 import { type Remark, refuseIfTooLong, shown, withinRoom } from "../../engine/remarks.ts";
-import { visible } from "../../engine/text/index.ts";
+import { printable } from "../../engine/text/index.ts";
 import { CONTEXT } from "../files.ts";
 import { rosterIn } from "../roster.ts";
 import type { AskedSeat, State } from "../state.ts";
@@ -28,7 +28,7 @@ export function briefChange(
   { id, maxRounds, maxAudits, seats, ...terms }: Terms,
 ): Change<State> {
   refuseIfTooLong(brief.body.text);
-  const title = visible(brief.title).trim();
+  const title = printable(brief.title).trim();
   const body = shown(brief.body);
   const comments = withinRoom(brief.comments, COMMENT_CHARACTERS).map(shown);
   return {

@@ -1,5 +1,6 @@
 export type Failure =
   | { stop: "overflow" }
+  | { stop: "cut" }
   | { stop: "malformed" }
   | { stop: "refused"; category: string }
   | { stop: "error"; message: string; retry: false | { afterMs: number | undefined } };

@@ -4,6 +4,8 @@ import { splitName } from "./names.ts";
 
 export type Tokens = Pick<Usage, "input" | "cacheWrite" | "cacheRead" | "output"> & { searches?: number };
 
+export const NO_TOKENS: Tokens = { input: 0, cacheWrite: 0, cacheRead: 0, output: 0 };
+
 /** Writing to the five-minute cache, as a multiple of the input price. */
 const CACHE_WRITE = 1.25;
 const SEARCH_USD = 0.01;

@@ -1,6 +1,6 @@
 import type { Chat, ChatSetup, Turn, Usage } from "../../../engine/model.ts";
 import { unknownStop } from "../failure.ts";
-import { costOf, usageOf } from "../prices.ts";
+import { costOf, promptTokens, usageOf } from "../prices.ts";
 import { bytesOf, fits, hasText, jsonIn, schemaNote, sendable, UNSEEN_TOKENS } from "../text.ts";
 import type { Completion } from "./completion.ts";
 import { enforcing, type Message, type Prompt, type Server, toolResult, userText } from "./request.ts";
@@ -21,7 +21,7 @@ export function chatAt(server: Server, setup: ChatSetup, prompt: Prompt, mostTok
       if (failure) return { ...failure, usage };
       return turnOf(completion, usage, setup, prompt, (from, added) => {
         const body = { ...from.body, messages: [...from.body.messages, ...added] };
-        const seen = completion.usage?.prompt_tokens || mostTokens;
+        const seen = completion.usage.prompt_tokens ? promptTokens(tokens) : mostTokens;
         return chatAt(server, setup, { ...from, body }, seen + bytesOf(added));
       });
     },

@@ -1,8 +1,12 @@
 import { randomUUID } from "node:crypto";
 import type OpenAI from "openai";
+import { OutputMeter } from "../counting.ts";
 import type { Reasoned } from "./request.ts";
 
-type Delta = OpenAI.ChatCompletionChunk.Choice.Delta & Reasoned;
+type Delta = OpenAI.ChatCompletionChunk.Choice.Delta & Reasoned & { reasoning?: string };
+
+/** Gateways in front of Claude give its cache writes under its own name. */
+export type Counts = Partial<OpenAI.CompletionUsage> & { cache_creation_input_tokens?: number };
 
 /**
  * A reply as far as it has streamed. The package's own collector insists on fields that compatible servers
@@ -13,13 +17,15 @@ export class Completion {
   reasoning = "";
   refusal = "";
   finish: string | null = null;
-  usage: OpenAI.CompletionUsage | undefined;
+  usage: Counts = {};
+  /** Whether `usage` came with or after the last of the output. */
+  counted = false;
   started = false;
+  readonly output = new OutputMeter();
   readonly calls: { id: string; name: string; json: string; index: number }[] = [];
 
   add({ choices, usage }: Partial<OpenAI.ChatCompletionChunk>): void {
     this.started = true;
-    this.usage = usage ?? this.usage;
     this.finish = choices?.[0]?.finish_reason || this.finish;
     const delta: Delta = choices?.[0]?.delta ?? {};
     this.text += delta.content ?? "";
@@ -35,11 +41,14 @@ export class Completion {
       call.name ||= part?.name ?? "";
       call.json += part?.arguments ?? "";
     }
-  }
-
-  get bytes(): number {
-    return Buffer.byteLength(
-      [this.text, this.reasoning, this.refusal, ...this.calls.map(({ json }) => json)].join(""),
-    );
+    // A server that uses both names for thinking sends the same under each.
+    const thought = delta.reasoning_content || delta.reasoning;
+    const called = delta.tool_calls?.map((call) => call.function?.arguments) ?? [];
+    const piece = [delta.content, thought, delta.refusal, ...called].join("");
+    this.output.add(piece);
+    // Some servers pad every chunk with counts of zero.
+    const counts = Object.entries(usage ?? {}).filter(([, count]) => count);
+    this.usage = { ...this.usage, ...Object.fromEntries(counts) };
+    this.counted = Boolean(usage?.completion_tokens) || (this.counted && piece === "");
   }
 }

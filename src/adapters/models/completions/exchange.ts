@@ -2,8 +2,9 @@ import OpenAI, { APIConnectionError, APIConnectionTimeoutError, APIError } from 
 import { zodResponseFormat } from "openai/helpers/zod";
 import type { ZodType } from "zod";
 import type { SendOptions } from "../../../engine/model.ts";
+import { truncation } from "../counting.ts";
 import { earlyEnd, type Failure, type Host, mishapFailure, rejectionFailure, wordsIn } from "../failure.ts";
-import type { Tokens } from "../prices.ts";
+import { NO_TOKENS, promptTokens, type Tokens } from "../prices.ts";
 import { bytesOf, inputSchema, roughTokens } from "../text.ts";
 import { Completion } from "./completion.ts";
 import type { Prompt, Server } from "./request.ts";
@@ -40,6 +41,7 @@ export async function exchange(
   const signal = AbortSignal.any([options.signal, stalled.signal]);
   let response: Response | undefined;
   let error: unknown;
+  let cut = false;
   try {
     const { completions } = clientOf(server).chat;
     const body: OpenAI.ChatCompletionCreateParamsStreaming = {
@@ -61,6 +63,9 @@ export async function exchange(
     for await (const chunk of opened.data) {
       if (!completion.started) options.onStart();
       completion.add(chunk);
+      // Not every server keeps to the cap. Leaving the loop closes the connection, which stops the model.
+      cut = !completion.finish && completion.output.tokens > options.maxOutputTokens;
+      if (cut) break;
       stall.refresh();
     }
   } catch (caught) {
@@ -69,9 +74,19 @@ export async function exchange(
     clearTimeout(stall);
   }
 
-  const tokens = tokensOf(completion, prompt, options.maxOutputTokens);
+  // A server that opened a stream has read the prompt, even if it then said nothing.
+  const opened = response !== undefined && earlyEnd(response) === "broken" && !isRejection(error);
+  const tokens = completion.started || opened ? tokensOf(completion, prompt) : NO_TOKENS;
+  if (cut) return { completion, tokens, failure: { stop: "cut" } };
   // An aborted or closed stream just ends, so only a reason to finish shows that the reply is whole.
-  if (completion.finish && completion.finish !== "error") return { completion, tokens, failure: undefined };
+  if (completion.finish && completion.finish !== "error") {
+    const { model, messages } = prompt.body;
+    const sent = messages.flatMap(({ role, content }) =>
+      role !== "assistant" && typeof content === "string" ? content : [],
+    );
+    const seen = completion.usage.prompt_tokens ? promptTokens(tokens) : 0;
+    return { completion, tokens, failure: truncation(model, sent, seen) };
+  }
   const failure = signal.aborted
     ? mishapFailure(options.signal.aborted ? "aborted" : "silent", HOST)
     : failureOf(error, response, prompt.body.model);
@@ -102,9 +117,13 @@ function formatOf(reply: ZodType): OpenAI.ResponseFormatJSONSchema {
   }
 }
 
+function isRejection(error: unknown): error is APIError {
+  return error instanceof APIError && !(error instanceof APIConnectionError);
+}
+
 function failureOf(error: unknown, response: Response | undefined, model: string): Failure {
   if (error instanceof APIConnectionTimeoutError) return mishapFailure("silent", HOST);
-  if (error instanceof APIError && !(error instanceof APIConnectionError)) {
+  if (isRejection(error)) {
     const { type, code, headers } = error;
     // Inside a stream, OpenRouter and vLLM give the status as the code.
     const status = error.status ?? (Number(code) || undefined);
@@ -119,11 +138,19 @@ function failureOf(error: unknown, response: Response | undefined, model: string
 }
 
 /** A reply that began is never free: where the server gave no count, we go by its size. */
-function tokensOf({ usage, started, bytes }: Completion, prompt: Prompt, mostOutput: number): Tokens {
-  if (!started) return { input: 0, cacheWrite: 0, cacheRead: 0, output: 0 };
-  const cacheRead = usage?.prompt_tokens_details?.cached_tokens ?? 0;
-  const cacheWrite = usage?.prompt_tokens_details?.cache_write_tokens ?? 0;
-  const all = usage?.prompt_tokens || roughTokens(bytesOf(prompt.body));
-  const output = usage?.completion_tokens || Math.min(roughTokens(bytes), mostOutput);
-  return { input: Math.max(0, all - cacheRead - cacheWrite), cacheWrite, cacheRead, output };
+function tokensOf({ usage, counted, output }: Completion, prompt: Prompt): Tokens {
+  const details = usage.prompt_tokens_details;
+  const cacheRead = details?.cached_tokens ?? 0;
+  const cacheWrite = details?.cache_write_tokens || (usage.cache_creation_input_tokens ?? 0);
+  const cached = cacheRead + cacheWrite;
+  const given = usage.prompt_tokens || Math.max(cached, roughTokens(bytesOf(prompt.body)));
+  // A count below that of the cached tokens has left them out.
+  const input = given < cached ? given : given - cached;
+
+  // Reasoning that is counted apart shows in the total, or as a part that is larger than its whole.
+  const said = usage.completion_tokens ?? 0;
+  const thought = usage.completion_tokens_details?.reasoning_tokens ?? 0;
+  const rest = (usage.total_tokens ?? 0) - input - cached;
+  const reported = Math.max(thought > said ? said + thought : said, rest);
+  return { input, cacheWrite, cacheRead, output: output.billed(reported, counted) };
 }

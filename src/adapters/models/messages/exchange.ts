@@ -6,12 +6,13 @@ import {
   APIUserAbortError,
 } from "@anthropic-ai/sdk";
 import type { SendOptions } from "../../../engine/model.ts";
-import { outputAllowance } from "../catalog.ts";
+import { isClaude, outputAllowance } from "../catalog.ts";
+import { OutputMeter, truncation } from "../counting.ts";
 import { earlyEnd, type Failure, type Host, mishapFailure, rejectionFailure, wordsIn } from "../failure.ts";
-import { promptTokens, type Tokens } from "../prices.ts";
+import { NO_TOKENS, promptTokens, type Tokens } from "../prices.ts";
 import { bytesOf, roughTokens } from "../text.ts";
 import type { Provider } from "./provider.ts";
-import { type Prompt, withBreakpoints } from "./request.ts";
+import { type Prompt, textsOf, withBreakpoints } from "./request.ts";
 
 export type Exchange = { tokens: Tokens } & ({ message: Anthropic.Message } | { failure: Failure });
 
@@ -20,7 +21,8 @@ export async function exchange(provider: Provider, prompt: Prompt, options: Send
   const max_tokens = outputAllowance(prompt.model, options.maxOutputTokens);
   let response: Response | null | undefined;
   let partial: Anthropic.Message | undefined;
-  let streamedBytes = 0;
+  const output = new OutputMeter();
+  let cut = false;
   try {
     const { messages } = await provider.client();
     const stream = messages.stream(
@@ -34,22 +36,45 @@ export async function exchange(provider: Provider, prompt: Prompt, options: Send
       .on("streamEvent", (event, snapshot) => {
         partial = snapshot;
         if (event.type === "message_start") options.onStart();
-        if (event.type === "content_block_delta") streamedBytes += Buffer.byteLength(textOf(event.delta));
+        if (event.type !== "content_block_delta") return;
+        output.add(textOf(event.delta));
+        // Not every server keeps to the cap. Closing the connection stops the model.
+        cut = output.tokens > max_tokens;
+        if (cut) stream.abort();
       })
       .finalMessage();
-    const tokens = tokensOf(message.usage);
-    // Some gateways count nothing, and calls that seem free would never exhaust a budget.
-    const input = promptTokens(tokens) > 0 ? tokens.input : roughTokens(bytesOf(prompt));
-    return { message, tokens: { ...tokens, input, output: tokens.output || roughTokens(streamedBytes) } };
+    const tokens = billed(message, output, prompt);
+    // Claude refuses a prompt that is too long, and gateways in front of it miscount its cache.
+    const seen = isClaude(prompt.model) ? 0 : promptTokens(tokensOf(message.usage));
+    const failure = truncation(prompt.model, textsOf(prompt), seen);
+    return failure ? { failure, tokens } : { message, tokens };
   } catch (error) {
+    // A server that opened a stream has read the prompt, even if it then said nothing.
+    const opened = response && earlyEnd(response) === "broken" && !isRejection(error);
+    const tokens = partial || opened ? billed(partial, output, prompt) : NO_TOKENS;
+    if (cut) return { failure: { stop: "cut" }, tokens };
     const failure = provider.explain?.(error) ?? failureOf(error, response, prompt.model, provider.host);
-    const tokens = tokensOf(partial?.usage);
-    if (!partial || partial.stop_reason) return { failure, tokens };
-    // Output and searches are counted only at the end of a stream, so for a broken one we go by what arrived.
-    const output = Math.max(tokens.output, Math.min(roughTokens(streamedBytes), max_tokens));
-    const searches = partial.content.filter(({ type }) => type === "web_search_tool_result").length;
-    return { failure, tokens: { ...tokens, output, searches } };
+    return { failure, tokens };
   }
+}
+
+/** Some gateways count nothing, and a broken stream lacks the last counts. Then we go by what was sent and came. */
+function billed(message: Anthropic.Message | undefined, output: OutputMeter, prompt: Prompt): Tokens {
+  const tokens = tokensOf(message?.usage);
+  const results = message?.content.filter(({ type }) => type === "web_search_tool_result") ?? [];
+  const ended = Boolean(message?.stop_reason);
+  return {
+    ...tokens,
+    input: promptTokens(tokens) > 0 ? tokens.input : roughTokens(bytesOf(prompt)),
+    output: output.billed(tokens.output, ended),
+    searches: message?.usage?.server_tool_use?.web_search_requests ?? results.length,
+  };
+}
+
+function isRejection(error: unknown): error is APIError {
+  return (
+    error instanceof APIError && !(error instanceof APIConnectionError || error instanceof APIUserAbortError)
+  );
 }
 
 function failureOf(
@@ -60,7 +85,7 @@ function failureOf(
 ): Failure {
   if (error instanceof APIUserAbortError) return mishapFailure("aborted", host);
   if (error instanceof APIConnectionTimeoutError) return mishapFailure("silent", host);
-  if (error instanceof APIError && !(error instanceof APIConnectionError)) {
+  if (isRejection(error)) {
     const { status, type, errorCode, headers } = error;
     return rejectionFailure(
       { status, labels: [type, errorCode], words: wordsIn(error.error), headers },
@@ -78,7 +103,6 @@ function tokensOf(usage: Anthropic.Usage | undefined): Tokens {
     cacheWrite: usage?.cache_creation_input_tokens ?? 0,
     cacheRead: usage?.cache_read_input_tokens ?? 0,
     output: usage?.output_tokens ?? 0,
-    searches: usage?.server_tool_use?.web_search_requests ?? 0,
   };
 }
 

@@ -84,6 +84,13 @@ export function withBreakpoints(messages: Message[]): Message[] {
   });
 }
 
+/** What we wrote in a prompt, all of which a server has to pass on to its model. */
+export function textsOf({ system, messages }: Prompt): string[] {
+  const blocks = messages.flatMap((message) => (message.role === "user" ? message.content : []));
+  const texts = [system, ...blocks.map((block) => (block.type === "text" ? block.text : block.content))];
+  return texts.filter((text) => typeof text === "string");
+}
+
 function toolOf({ name, description, input }: ToolSpec): Anthropic.Tool {
   return { name, description, input_schema: { ...inputSchema(input), type: "object" } };
 }

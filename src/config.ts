@@ -1,9 +1,10 @@
-import { closest } from "fastest-levenshtein";
+import { closest, distance } from "fastest-levenshtein";
 import { type Document, isMap, isScalar, LineCounter, parseDocument, visit } from "yaml";
 import { type ZodType, z } from "zod";
 import { COUNCIL_ROLES } from "./council/advisors.ts";
 import { UsageProblem } from "./engine/errors.ts";
 import { Effort } from "./engine/model.ts";
+import { patternsIn } from "./exclude-config.ts";
 import { ModelName, Prices, RATE_KEYS } from "./model-config.ts";
 import {
   BUILT_IN_SPECIALISTS,
@@ -41,11 +42,7 @@ const Word = typed(String, z.string("must be text").min(1, "must not be blank"))
 const ModelId = typed(String, ModelName);
 const List = typed(toList, z.array(Word, "must be a list"));
 
-/** A pattern that matched nothing would leave a secret in sight, so what .gitignore misreads is refused. */
-const Patterns = List.transform((all) => all.map((one) => one.replace(/^(!?)\.\//, "$1/"))).refine(
-  (all) => !all.some((one) => /[{}]|\w\\[\w*]/.test(one.replace(/\\[{}]/g, ""))),
-  "takes .gitignore patterns: put / between folders, and write out each part of {a,b}",
-);
+const Patterns = List.transform((all) => all.map((one) => one.replace(/^(!?)\.\//, "$1/")));
 
 function count(most: number): ZodType<number> {
   const range = `must be a whole number from 1 to ${most}`;
@@ -110,16 +107,47 @@ export class ConfigProblem extends UsageProblem {
   }
 }
 
+/** Undefined: there is no such file. One that is there but cannot be read is a `UsageProblem`. */
+export type ReadFile = (path: string) => Promise<string | undefined>;
+
 /** Reads the config file from wherever `read` looks. With no file, every key has its default. */
-export async function loadConfig(read: (path: string) => Promise<string | undefined>): Promise<Config> {
-  for (const path of CONFIG_PATHS) {
-    const text = await read(path);
-    if (text !== undefined) return parseConfig(path, text);
-  }
-  return Config.parse({});
+export async function loadConfig(read: ReadFile): Promise<Config> {
+  return (await findConfig(read)) ?? Config.parse({});
 }
 
-export function parseConfig(path: string, text: string): Config {
+/** `at` names the commit or branch that `read` looks at, for an error. */
+export async function findConfig(read: ReadFile, at?: string): Promise<Config | undefined> {
+  const file = await configFile(read, at);
+  return file && parseConfig(file.name, file.text);
+}
+
+/** Only `exclude`, so that a fault in another key, which may have been mended since, stops nothing. */
+export async function loadExclude(read: ReadFile, at: string): Promise<string[]> {
+  const file = await configFile(read, at);
+  return file ? parseConfig(file.name, file.text, "exclude").exclude : [];
+}
+
+async function configFile(read: ReadFile, at?: string): Promise<{ name: string; text: string } | undefined> {
+  const files: { name: string; text: string }[] = [];
+  for (const path of CONFIG_PATHS) {
+    const text = await read(path).catch((error: unknown) => {
+      throw error instanceof UsageProblem ? new ConfigProblem(error.message, DEFAULT_LABEL) : error;
+    });
+    if (text !== undefined) files.push({ name: at ? `${path} at ${at}` : path, text });
+  }
+  if (files.length < 2) return files[0];
+  const label = files.map(({ text }) => labelIn(parseDocument(text))).find((one) => one !== DEFAULT_LABEL);
+  throw new ConfigProblem(
+    `There are two configs, ${files.map(({ name }) => name).join(" and ")}. Keep one, with the settings of both.`,
+    label ?? DEFAULT_LABEL,
+  );
+}
+
+function labelIn(document: Document): string {
+  return Word.catch(DEFAULT_LABEL).parse(isMap(document.contents) ? document.get("label") : undefined);
+}
+
+export function parseConfig(path: string, text: string, only?: keyof Config): Config {
   if (text.length > MOST_CHARACTERS) {
     throw new ConfigProblem(`${path} is over ${MOST_CHARACTERS} characters. Shorten it.`, DEFAULT_LABEL);
   }
@@ -130,12 +158,9 @@ export function parseConfig(path: string, text: string): Config {
   const lineCounter = new LineCounter();
   // In the failsafe schema every value is the text that was typed, so `base: 1.10` stays a branch's name.
   const document = parseDocument(source, { lineCounter, prettyErrors: false, schema: "failsafe" });
-  const refuse = (offset: number, why: string): ConfigProblem => {
-    const label = Word.catch(DEFAULT_LABEL).parse(
-      isMap(document.contents) ? document.get("label") : undefined,
-    );
-    return new ConfigProblem(`${path}, line ${lineCounter.linePos(offset).line}: ${why}`, label);
-  };
+  const label = labelIn(document);
+  const refuse = (offset: number, why: string): ConfigProblem =>
+    new ConfigProblem(`${path}, line ${lineCounter.linePos(offset).line}: ${why}`, label);
   const [error] = document.errors;
   const fence = source.search(/^```/m);
   if (error && fence >= 0) throw refuse(fence, "a line of ``` is Markdown, not YAML. Delete each such line.");
@@ -144,6 +169,21 @@ export function parseConfig(path: string, text: string): Config {
   if (tag) throw refuse(tag.pos[0], 'a value starts with "!", which YAML reads as a tag. Put it in quotes.');
 
   tidyKeys(document.contents, (key) => snakeCase(key), refuse);
+  if (isMap(document.contents)) {
+    const map = document.contents;
+    // A misspelling of the key stays, to be refused.
+    if (only) map.items = map.items.filter(({ key }) => distance(String(key), only) <= 2);
+    const swallowed = source.search(/^ +exclude *:/m);
+    if (map.has("exclude")) {
+      const at = offsetOf(document, ["exclude"]);
+      document.set("exclude", patternsIn(document.get("exclude", true), source, at, refuse));
+    } else if (swallowed > (map.range?.[0] ?? 0)) {
+      throw refuse(
+        swallowed,
+        "exclude is indented, and so part of the key above it. Start its line with it.",
+      );
+    }
+  }
   for (const key of ["models", "custom_specialists"]) {
     if (isMap(document.contents)) tidyKeys(document.get(key), seatName, refuse);
   }

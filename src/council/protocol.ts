@@ -8,7 +8,11 @@ import { view } from "./view.ts";
 export const council: Protocol<State> = {
   name: "council",
   state: State,
-  topic: ({ state, files }) => ({ commit: state.matter.commit, request: files.get(CONTEXT) ?? "" }),
+  topic: ({ state: { matter }, files }) => ({
+    commit: matter.commit,
+    request: files.get(CONTEXT) ?? "",
+    ...(matter.kind === "pull" && { hidden: matter.hidden ?? [] }),
+  }),
   pinned: [],
   next,
   obey,

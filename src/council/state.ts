@@ -64,6 +64,8 @@ export const Matter = z.object({
   by: z.string(),
   /** The code that the council reads. */
   commit: z.string(),
+  /** Files at that commit which are hidden though `exclude` does not name them, such as a hidden file's new name. */
+  hidden: z.array(z.string()).optional(),
   /** By path, the first and last line of each hunk of the diff that was read. */
   hunks: z.record(z.string(), z.array(z.tuple([z.int(), z.int()]))),
   /** The changed files whose diff was not read: how many, and the first few, by reason. */

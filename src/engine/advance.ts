@@ -256,9 +256,9 @@ class Runner<S extends object> {
   }
 
   async #openLibrary(): Promise<Library> {
-    const { commit, request } = this.#protocol.topic(this.#record.session);
+    const { commit, request, hidden } = this.#protocol.topic(this.#record.session);
     if (this.#library?.repo.commit === commit) return this.#library;
-    const repo = await this.#ports.repoAt(commit);
+    const repo = await this.#ports.repoAt(commit, hidden);
     let text: Promise<string> | undefined;
     this.#library = {
       repo,

@@ -52,7 +52,8 @@ export interface Ports {
   model: Model;
   templates: Templates;
   clock: Clock;
-  repoAt(commit: string): Promise<Repo>;
+  /** `hidden` is the topic's. */
+  repoAt(commit: string, hidden?: readonly string[]): Promise<Repo>;
   scrub(text: string): string;
   report(progress: Progress): void;
   /** Asks the runner to let go. */

@@ -1,7 +1,7 @@
 import { basename } from "node:path/posix";
 import { outline, type RankedFiles } from "./locate/index.ts";
 import type { Doc } from "./protocol.ts";
-import type { Repo } from "./repo.ts";
+import { type Repo, recordOf } from "./repo.ts";
 
 const MAP_LINES = 80;
 const OUTLINED_FILES = 12;
@@ -10,6 +10,10 @@ const GUIDE_CHARACTERS = 5_000;
 const GUIDES_CHARACTERS = 24_000;
 /** The folders above this many of the best files are taken for where the work is. */
 const LEADING_FILES = 3;
+const EARLIER_PLANS = 20;
+const TITLE_CHARACTERS = 100;
+
+const MASTER_PLAN = /^\.plans\/[^/]+\/master-plan\.md$/;
 
 const AGENT_NOTES = /^(AGENTS|CLAUDE)\.md$/i;
 const MANIFEST =
@@ -28,7 +32,11 @@ const GUIDES = [
 export async function preamble(repo: Repo, ranking: RankedFiles): Promise<Doc> {
   const entries = await repo.entries();
   const best = ranking.paths.slice(0, OUTLINED_FILES);
-  const paths = entries.map(({ path }) => path);
+  const paths = entries.flatMap(({ path }) => (recordOf(path) ? [] : path));
+  const plans = entries
+    .flatMap(({ path }) => (MASTER_PLAN.test(path) ? path : []))
+    .sort((a, b) => b.localeCompare(a, "en", { numeric: true }));
+  const latestPlans = plans.slice(0, EARLIER_PLANS);
   const near = new Set(best.slice(0, LEADING_FILES).flatMap(foldersAbove));
   // In a monorepo, a package has rules and commands of its own.
   const nearby = paths.filter((path) => near.has(parentOf(path)));
@@ -37,7 +45,8 @@ export async function preamble(repo: Repo, ranking: RankedFiles): Promise<Doc> {
     ...([AGENT_NOTES, MANIFEST].includes(guide) ? nearby.filter((path) => guide.test(basename(path))) : []),
   ]);
   const texts = new Map<string, string>();
-  for await (const { path, text } of repo.scan([...new Set([...best, ...guides])])) texts.set(path, text);
+  for await (const { path, text } of repo.scan([...new Set([...best, ...guides, ...latestPlans])]))
+    texts.set(path, text);
 
   const outlined = best.map((path) => {
     const text = texts.get(path) ?? "";
@@ -53,14 +62,20 @@ export async function preamble(repo: Repo, ranking: RankedFiles): Promise<Doc> {
     template: "preamble",
     data: {
       commit: repo.commit.slice(0, 8),
-      fileCount: entries.length,
+      fileCount: paths.length,
       map: mapOf(paths, near),
       byPathAlone: ranking.by === "path",
       outlined,
       runnersUp: ranking.paths.slice(OUTLINED_FILES),
       guides: guidesOf(guides, texts),
+      plans: latestPlans.map((path) => ({ path, title: titleOf(texts.get(path) ?? "") })),
+      morePlans: plans.length - latestPlans.length,
     },
   };
+}
+
+function titleOf(plan: string): string {
+  return (/^# (.*)/m.exec(plan)?.[1] ?? "").slice(0, TITLE_CHARACTERS).toWellFormed();
 }
 
 /** With its final slash, and empty at the root. */

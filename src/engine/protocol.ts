@@ -108,8 +108,15 @@ export const UNSEEN: Surroundings = {
 export interface Protocol<S extends object> {
   name: string;
   state: ZodType<S>;
-  /** The commit that models read, the branch that it is from, and the text for which its files are ranked. */
-  topic(session: Session<S>): { commit: string; ref?: string; request: string };
+  /** The commit that models read, and the text for which its files are ranked. */
+  topic(session: Session<S>): {
+    commit: string;
+    /** The branch that it is from. */
+    ref?: string;
+    request: string;
+    /** Only for the head of a pull request: what is hidden there beside what the config names. */
+    hidden?: readonly string[];
+  };
   /** Phases whose latest log entry survives a summary word for word. */
   pinned: readonly string[];
   /** The steps that are due, all of one phase. None: the session is at rest. */

@@ -14,16 +14,18 @@ export interface Search {
   pattern: string;
   /** Whether `pattern` is an extended regular expression rather than literal text. */
   regex: boolean;
-  /** A folder or file to search within; "" is the whole repository. */
+  /** A folder or file to search within; "" is the whole repository but for `.plans/`. */
   under: string;
   limit: number;
 }
 
-/** A repository at one commit. Excluded files do not exist for any of these methods. */
+/** A repository at one commit. Hidden files do not exist for any of these methods but `hides`. */
 export interface Repo {
   readonly commit: string;
   /** Every path in the tree, in git's order. */
   entries(): Promise<readonly Entry[]>;
+  /** Whether there is a file at this path that the other methods do not show. */
+  hides(path: string): Promise<boolean>;
   /** A file's text; undefined for anything else: missing, binary, over `MAX_FILE_BYTES`, a link or a submodule. */
   read(path: string): Promise<string | undefined>;
   /** Reads many files in one pass, skipping those that `read` would not return. */
@@ -33,3 +35,11 @@ export interface Repo {
 }
 
 export const MAX_FILE_BYTES = 5_000_000;
+
+/** Where plans and councils keep their records. */
+export const RECORDS = ".plans";
+
+/** The folder of the plan or council that a path is part of; undefined for a path outside `.plans/`. */
+export function recordOf(path: string): string | undefined {
+  return path.startsWith(`${RECORDS}/`) ? path.split("/", 2).join("/") : undefined;
+}

@@ -77,6 +77,10 @@ async function fileProblems(steps: readonly PlanStep[], repo: Repo): Promise<str
         problems.push(`${claim}, which ${rival.id} creates, but does not depend on ${rival.id}.`);
       } else if (action === "create" && exists) {
         problems.push(`${claim}, which already exists.`);
+      } else if (action === "create" && (await repo.hides(path))) {
+        problems.push(
+          `${claim}, which already exists, and is hidden from you. Leave that file to a maintainer.`,
+        );
       } else if (action !== "create" && !exists) {
         problems.push(`${claim}, which does not exist by then. ${await nearestPath(repo, path)}`);
       }

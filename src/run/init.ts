@@ -1,12 +1,13 @@
-import { lstat, mkdir, writeFile } from "node:fs/promises";
+import { lstat, mkdir, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import type { Git } from "../adapters/git/git.ts";
 import { createLabel, hasLabel } from "../adapters/github/labels.ts";
 import { actionsMayOpenPulls } from "../adapters/github/permissions.ts";
 import type { Repository } from "../adapters/github/repository.ts";
 import { starter } from "../adapters/templates.ts";
-import { CONFIG_PATHS } from "../config.ts";
+import { CONFIG_PATHS, loadConfig } from "../config.ts";
 import { Problem, UsageProblem } from "../engine/errors.ts";
-import { type Local, readLocal } from "./local.ts";
+import { readLocal } from "./local.ts";
 import { PLACEHOLDER, WORKFLOW_PATHS, workflowText } from "./workflow.ts";
 
 interface Written {
@@ -29,7 +30,7 @@ export interface Setup {
 
 /** Writes what is missing, here and on GitHub, and changes nothing that is there. */
 export async function setUp(
-  { git, config }: Local,
+  git: Git,
   uses: string | undefined,
   repository: Repository | undefined,
 ): Promise<Setup> {
@@ -38,11 +39,12 @@ export async function setUp(
   if (uses !== undefined && !/^[\w-]+\/[\w./-]+@[\w./-]+$/.test(uses))
     throw new UsageProblem("--uses must look like owner/repo@ref, where ref is a branch, a tag or a commit.");
 
+  const config = await loadConfig((path) => readUnlessDangling(git, path));
   const workflow = await writeUnlessThere(git.dir, WORKFLOW_PATHS, workflowText(config.label, uses));
   const setup: Setup = {
     workflow,
     config: await writeUnlessThere(git.dir, CONFIG_PATHS, starter("config.yml")),
-    placeholder: (await readLocal(git, workflow.path))?.includes(`${PLACEHOLDER}/`) ?? false,
+    placeholder: (await readUnlessDangling(git, workflow.path))?.includes(`${PLACEHOLDER}/`) ?? false,
     label: { name: config.label, state: "left" },
     actionsMayOpenPulls: null,
     refusal: null,
@@ -60,6 +62,11 @@ export async function setUp(
     setup.refusal = error.message;
   }
   return setup;
+}
+
+/** Setting up asks no model, so a link whose file is still to come does no harm. */
+async function readUnlessDangling(git: Git, path: string): Promise<string | undefined> {
+  return (await stat(join(git.dir, path)).catch(() => undefined)) && readLocal(git, path);
 }
 
 /** `paths` are the spellings of one file, the usual one first. */

@@ -10,7 +10,7 @@ import type { State } from "../planning/state.ts";
 import { type Brief, briefChange } from "../planning/steps/brief.ts";
 import { advancePlan, type PlanResult, planOf } from "./plan.ts";
 import { termsOf } from "./ports.ts";
-import { baseOf, remarkOf, remarksAt, repoOf, type Site } from "./site.ts";
+import { baseOf, pathsAt, remarkOf, remarksAt, type Site } from "./site.ts";
 
 /** A trusted person's request for a plan, with the issue as it stood when they made it. */
 interface Request extends Pick<Labeled, "issue" | "sender"> {
@@ -71,7 +71,7 @@ async function newest(
   issue: number,
   base: string,
 ): Promise<{ latest: number; inBase(id: string): boolean; hasBranch(id: string): boolean }> {
-  const paths = (await (await repoOf(site, base)).entries()).map(({ path }) => path);
+  const paths = await pathsAt(site, base);
   const names = [...(await site.repository.branchesFrom(branchOf(`${issue}`))), ...paths];
   const pattern = new RegExp(`^(?:plan|\\.plans)/session-${issue}-(\\d+)(?:/|$)`);
   return {

@@ -9,6 +9,7 @@ import { PLANS } from "./archive.ts";
 import {
   advanceLocally,
   baseOf,
+  configAt,
   type Local,
   type LocalSession,
   newId,
@@ -37,8 +38,8 @@ export function withRoster(config: Config, specialists: readonly string[] | unde
 }
 
 export async function planLocally(local: Local, request: PlanRequest, runtime: Runtime): Promise<Report> {
-  const config = withRoster(local.config, request.specialists);
   const base = await baseOf(local, request.base);
+  const config = withRoster(await configAt(local, base.commit), request.specialists);
   const now = runtime.clock.now().toISOString();
   const id = await newId(local.git, request.id, now);
   const by = await whoAmI(local.git);

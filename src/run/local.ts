@@ -1,11 +1,12 @@
 import { createReadStream } from "node:fs";
+import { lstat } from "node:fs/promises";
 import { join } from "node:path";
 import { text as textOf } from "node:stream/consumers";
 import { type Git, openGit } from "../adapters/git/git.ts";
 import { localBranch } from "../adapters/git/local-branch.ts";
 import { type LocalPlace, localForum } from "../adapters/git/local-forum.ts";
-import { repoAt } from "../adapters/git/repo.ts";
-import { CONFIG_BYTES_TO_READ, type Config, loadConfig } from "../config.ts";
+import { readCommitted } from "../adapters/git/objects.ts";
+import { CONFIG_BYTES_TO_READ, CONFIG_PATHS, Config, findConfig, type ReadFile } from "../config.ts";
 import { advance, type Outcome, type Wake } from "../engine/advance.ts";
 import { UsageProblem } from "../engine/errors.ts";
 import type { Command } from "../engine/forum.ts";
@@ -13,42 +14,72 @@ import type { Protocol } from "../engine/protocol.ts";
 import { printable } from "../engine/text/index.ts";
 import type { State } from "../planning/state.ts";
 import { findSession, type Shelf, sessionsIn } from "./archive.ts";
-import { portsFor, type Runtime, templates, visibleRepo } from "./ports.ts";
+import { portsFor, type Runtime, templates } from "./ports.ts";
 
 /** A repository on this machine. */
 export interface Local {
   git: Git;
   config: Config;
+  /** Where the config was found. */
+  source: "work tree" | "HEAD" | undefined;
 }
 
 /** The config is the work tree's, so that it can be tried before it is committed. */
 export async function openLocal(dir: string): Promise<Local> {
   const git = await openGit(dir);
-  return { git, config: await loadConfig((path) => readLocal(git, path)) };
+  const { source, read } = await configSource(git);
+  const config = await findConfig(read);
+  return { git, config: config ?? Config.parse({}), source: config && source };
 }
 
-/** A file of settings, from the work tree or else from HEAD. */
+/** A sparse or bare clone has a config that no work tree holds. */
+export async function configSource(git: Git): Promise<{ source: Local["source"]; read: ReadFile }> {
+  const held = await Promise.all(CONFIG_PATHS.map((path) => isThere(git, path)));
+  return git.dir !== git.gitDir && held.includes(true)
+    ? { source: "work tree", read: (path) => readLocal(git, path) }
+    : { source: "HEAD", read: (path) => readAtHead(git, path) };
+}
+
+/** The config for a session on this commit: the work tree's, or where that has none, the commit's own. */
+export async function configAt({ git, config, source }: Local, commit: string): Promise<Config> {
+  if (source === "work tree") return config;
+  const read: ReadFile = (path) => readCommitted(git, commit, path, CONFIG_BYTES_TO_READ);
+  const committed = (await findConfig(read, commit.slice(0, 8))) ?? config;
+  // The commit's `exclude` applies in any case, so this one can be HEAD's.
+  return source ? { ...committed, exclude: config.exclude } : committed;
+}
+
+/** A file of settings, from the work tree, or in a bare repository from HEAD. */
 export async function readLocal(git: Git, path: string): Promise<string | undefined> {
-  if (git.dir === git.gitDir) {
-    const head = await git.resolve("HEAD");
-    return head && committedConfig(git, head, path);
-  }
+  if (git.dir === git.gitDir) return readAtHead(git, path);
+  if (!(await isThere(git, path))) return undefined;
   const file = createReadStream(join(git.dir, path), { end: CONFIG_BYTES_TO_READ });
   return textOf(file).catch((error: NodeJS.ErrnoException) => {
-    if (error.code === "ENOENT") return undefined;
-    throw new UsageProblem(`Cannot read ${path}: ${error.message}`);
+    throw new UsageProblem(
+      error.code === "ENOENT"
+        ? `${path} is a link that leads nowhere. Mend the link, or put a plain file in its place.`
+        : `Cannot read ${path}: ${error.message}`,
+    );
   });
 }
 
-/** A file that is there but cannot be read must not pass for none, or its `exclude` would be lost. */
-async function committedConfig(git: Git, commit: string, path: string): Promise<string | undefined> {
-  const repo = repoAt(git, commit, (other) => other !== path);
-  const text = await repo.read(path);
-  if (text !== undefined || (await repo.entries()).length === 0) return text;
-  throw new UsageProblem(`${path} is a link, too large or not UTF-8. Commit it as a plain UTF-8 file.`);
+/** Any other failure is left for the reading to report. */
+function isThere(git: Git, path: string): Promise<boolean> {
+  return lstat(join(git.dir, path)).then(
+    () => true,
+    (error: NodeJS.ErrnoException) => error.code !== "ENOENT",
+  );
 }
 
-export async function baseOf({ git, config }: Local, asked: string | undefined): Promise<State["base"]> {
+async function readAtHead(git: Git, path: string): Promise<string | undefined> {
+  const head = await git.resolve("HEAD");
+  return head && readCommitted(git, head, path, CONFIG_BYTES_TO_READ);
+}
+
+export async function baseOf(
+  { git, config }: Pick<Local, "git" | "config">,
+  asked: string | undefined,
+): Promise<State["base"]> {
   const ref = asked ?? config.base ?? "HEAD";
   const commit = (await git.resolve(ref)) ?? (asked ? undefined : await git.resolve(`origin/${ref}`));
   if (!commit) {
@@ -75,12 +106,14 @@ export interface LocalSession<S extends object> {
 }
 
 export async function advanceLocally<S extends object>(
-  { git, config }: Local,
+  local: Local,
   { protocol, shelf, id, name }: LocalSession<S>,
   base: LocalPlace["base"],
   wake: Wake<S>,
   runtime: Runtime,
 ): Promise<Outcome<S>> {
+  const { git } = local;
+  const config = await configAt(local, base.commit);
   const forum = await localForum(git, { folder: shelf.folderOf(id), base }, async ({ verb }, answer) => {
     const message = templates.document(answer).trim();
     // Saying any of these twice does no harm, so a script may.
@@ -88,17 +121,14 @@ export async function advanceLocally<S extends object>(
     if (!harmless) throw new UsageProblem(message);
     runtime.report({ kind: "warning", message });
   });
-  const ports = portsFor({ ...runtime, roots: [...runtime.roots, git.dir] }, config, {
-    session: name,
-    branch: localBranch(git, {
-      name: shelf.branchOf(id),
-      folder: shelf.folderOf(id),
-      base: base.commit,
-      allowedBots: config.allowed_bots,
-    }),
-    forum,
-    repoAt: async (commit) => visibleRepo(git, commit, config),
+  const branch = localBranch(git, {
+    name: shelf.branchOf(id),
+    folder: shelf.folderOf(id),
+    base: base.commit,
+    allowedBots: config.allowed_bots,
   });
+  const roots = [...runtime.roots, git.dir];
+  const ports = portsFor({ ...runtime, roots }, config, { session: name, branch, forum }, async () => git);
   return advance(protocol, ports, wake);
 }
 

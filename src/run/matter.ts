@@ -1,8 +1,10 @@
 import { changesOf } from "../adapters/github/changes.ts";
 import type { Commented } from "../adapters/github/events.ts";
 import { readTalk } from "../adapters/github/talk.ts";
+import { loadExclude } from "../config.ts";
+import { modelDoor } from "../context/door.ts";
+import type { ShownPull } from "../context/pull.ts";
 import type { Brief } from "../council/steps/brief.ts";
-import { excludedBy } from "./ports.ts";
 import { remarkOf, remarksAt, type Site } from "./site.ts";
 
 /** What a council is to read of an issue or a pull request. On an issue, the code is that at `commit`. */
@@ -15,8 +17,12 @@ export async function matterOf(
   const { issue, onPull, comment, sender } = event;
   const talk = await readTalk(site.repository, onPull ? { pull: issue.number } : { issue: issue.number });
   const conversation = [...talk.onIssue, ...talk.onPull].filter(({ id }) => id < comment.id);
+  const { hides, ...code } = onPull
+    ? await pullOf(site, issue.number)
+    : { commit, files: [], fileCount: 0, hides: () => false };
+  const threads = talk.threads.filter(({ path }) => !hides(path));
   const comments: Brief["comments"] = [];
-  for (const { path, comments: said } of [{ path: null, comments: conversation }, ...talk.threads]) {
+  for (const { path, comments: said } of [{ path: null, comments: conversation }, ...threads]) {
     comments.push(...(await remarksAt(site, said, comment.at)).map((remark) => ({ ...remark, place: path })));
   }
   return {
@@ -26,19 +32,24 @@ export async function matterOf(
     question,
     description: await remarkOf(site, issue.user, issue.body),
     comments,
-    ...(onPull ? await diffOf(site, issue.number) : { commit, files: [], fileCount: 0 }),
+    ...code,
   };
 }
 
-async function diffOf(
-  { repository, config }: Site,
+async function pullOf(
+  { repository, config, mirror, runtime }: Site,
   number: number,
-): Promise<Pick<Brief, "commit" | "files" | "fileCount">> {
-  const excluded = excludedBy(config);
+): Promise<ShownPull & Pick<Brief, "commit" | "fileCount">> {
   const changes = await changesOf(repository, number);
-  const files = changes.files.map(({ previousPath, ...file }) => ({
-    ...file,
-    excluded: excluded(file.path) || excluded(previousPath),
-  }));
-  return { ...changes, files };
+  const { commit, from, target, fileCount } = changes;
+  const { defaultBranch } = await repository.about();
+  const exclude =
+    target === defaultBranch ? [] : await loadExclude((path) => repository.read(path, target), target);
+  await mirror.fetch(from);
+  await mirror.fetch(commit);
+  return {
+    commit,
+    fileCount,
+    ...(await modelDoor(config, runtime.secrets).pull(mirror.git, changes, exclude)),
+  };
 }

@@ -1,10 +1,8 @@
-import ignore from "ignore";
 import type { Git } from "../adapters/git/git.ts";
-import { repoAt } from "../adapters/git/repo.ts";
 import { loadTemplates } from "../adapters/templates.ts";
 import type { Config } from "../config.ts";
+import { modelDoor } from "../context/door.ts";
 import type { Ports, Progress } from "../engine/ports.ts";
-import type { Repo } from "../engine/repo.ts";
 import { scrubber } from "../engine/text/index.ts";
 import type { Terms } from "../planning/steps/brief.ts";
 import { type Models, modelsFor } from "./models.ts";
@@ -21,49 +19,24 @@ export interface Runtime extends Pick<Ports, "clock" | "signal"> {
 
 export const templates = loadTemplates();
 
-/** In .gitignore syntax. A repository's `exclude` comes after, so it can add to these or undo one with `!`. */
-export const EXCLUDED = [
-  ".env",
-  ".env.*",
-  "*.env",
-  "!.env.example",
-  "!.env.sample",
-  "!.env.template",
-  "*.pem",
-  "*.key",
-  "*.p12",
-  "*.pfx",
-  "*.jks",
-  "*.ppk",
-  "id_rsa",
-  "id_dsa",
-  "id_ecdsa",
-  "id_ed25519",
-];
-
-/** An earlier request is an outsider's text, which only its own Planner and Auditor may see. */
-const EARLIER_REQUEST = /^\.plans\/[^/]+\/context\.md$/;
-
-export function excludedBy(config: Config): (path: string) => boolean {
-  const excluded = ignore({ allowRelativePaths: true }).add([...EXCLUDED, ...config.exclude]);
-  return (path) => EARLIER_REQUEST.test(path) || excluded.ignores(path);
-}
-
-/** The repository as models see it. */
-export function visibleRepo(git: Git, commit: string, config: Config): Repo {
-  return repoAt(git, commit, excludedBy(config));
-}
-
 export function portsFor(
   { model, clock, report, signal, secrets, roots }: Runtime,
   config: Config,
-  own: Pick<Ports, "session" | "branch" | "forum" | "repoAt">,
+  own: Pick<Ports, "session" | "branch" | "forum">,
+  gitWith: (commit: string) => Promise<Git>,
 ): Ports {
   const chosen = modelsFor(model(), config);
-  for (const message of chosen.warnings) report({ kind: "warning", message }, own.session);
+  const door = modelDoor(config, secrets);
+  const warn = (message: string): void => report({ kind: "warning", message }, own.session);
+  chosen.warnings.forEach(warn);
   return {
     ...own,
-    model: chosen.model,
+    model: door.model(chosen.model),
+    async repoAt(commit, hidden) {
+      const { repo, warnings } = await door.open(await gitWith(commit), commit, hidden);
+      warnings.forEach(warn);
+      return repo;
+    },
     clock,
     report: (progress) => report(progress, own.session),
     signal,

@@ -1,12 +1,13 @@
 import { costOf } from "../adapters/models/prices.ts";
+import { modelDoor } from "../context/door.ts";
 import { rankFiles } from "../engine/locate/index.ts";
 import type { Price } from "../engine/model.ts";
 import { preamble } from "../engine/preamble.ts";
 import { OFFICERS } from "../planning/personas.ts";
-import { baseOf, type Local } from "./local.ts";
+import { baseOf, configAt, type Local } from "./local.ts";
 import { type PlanRequest, withRoster } from "./local-plan.ts";
 import { type Caps, choose } from "./models.ts";
-import { templates, visibleRepo } from "./ports.ts";
+import { templates } from "./ports.ts";
 
 /** Guesses at a typical conversation. They have not been measured against a real model. */
 const ASSUMED = { toolTurns: 3, tokensPerToolTurn: 3_000, sessionFileTokens: 6_000, outputTokens: 4_000 };
@@ -18,6 +19,7 @@ export interface Preview {
   /** Best first. */
   relevantFiles: string[];
   rankedBy: "content" | "path";
+  warnings: string[];
   estimate: {
     usd: number;
     budgetUsd: number;
@@ -28,10 +30,10 @@ export interface Preview {
 
 /** What a session would start from and roughly cost. It calls no model and writes nothing. */
 export async function preview(local: Local, request: PlanRequest, caps?: Caps): Promise<Preview> {
-  const config = withRoster(local.config, request.specialists);
-  const { settings, priceOf } = choose(config, caps);
   const base = await baseOf(local, request.base);
-  const repo = visibleRepo(local.git, base.commit, config);
+  const config = withRoster(await configAt(local, base.commit), request.specialists);
+  const { settings, priceOf } = choose(config, caps);
+  const { repo, warnings } = await modelDoor(config, []).open(local.git, base.commit);
   const ranking = await rankFiles(repo, request.brief);
   const text = templates.prompt(await preamble(repo, ranking));
   const preambleTokens = Math.round(Buffer.byteLength(text) / BYTES_PER_TOKEN);
@@ -50,6 +52,7 @@ export async function preview(local: Local, request: PlanRequest, caps?: Caps): 
     base,
     relevantFiles: ranking.paths,
     rankedBy: ranking.by,
+    warnings,
     estimate: {
       usd: Number(usd.toFixed(2)),
       budgetUsd: settings.budgetUsd,

@@ -1,5 +1,6 @@
 import type { ZodType } from "zod";
 import type { Mirror } from "../adapters/git/mirror.ts";
+import { listTree } from "../adapters/git/objects.ts";
 import { githubBranch } from "../adapters/github/branch.ts";
 import type { Connection } from "../adapters/github/client.ts";
 import { markerOf } from "../adapters/github/markers.ts";
@@ -10,11 +11,10 @@ import type { CouncilReport } from "../council/report.ts";
 import { UsageProblem } from "../engine/errors.ts";
 import type { Ports } from "../engine/ports.ts";
 import type { Remark } from "../engine/remarks.ts";
-import type { Repo } from "../engine/repo.ts";
 import { readSession, type Session } from "../engine/session.ts";
 import type { Report } from "../planning/report.ts";
 import type { State } from "../planning/state.ts";
-import { portsFor, type Runtime, visibleRepo } from "./ports.ts";
+import { portsFor, type Runtime } from "./ports.ts";
 
 export interface GitHubRuntime extends Runtime {
   connection: Connection;
@@ -66,9 +66,10 @@ export async function siteOf(
   return { runtime, repository, config, mirror: await runtime.mirrorOf((await repository.about()).cloneUrl) };
 }
 
-export async function repoOf({ mirror, config }: Site, commit: string): Promise<Repo> {
+/** Every path at a commit, hidden or not. It is for our own bookkeeping, and never for a model. */
+export async function pathsAt({ mirror }: Site, commit: string): Promise<string[]> {
   await mirror.fetch(commit);
-  return visibleRepo(mirror.git, commit, config);
+  return (await listTree(mirror.git, commit)).map(({ path }) => path);
 }
 
 /** The branch that plans are made for and merged into, as it stands now. */
@@ -94,7 +95,10 @@ export async function peek<S>(
 }
 
 export function portsAt(site: Site, own: Pick<Ports, "session" | "branch" | "forum">): Ports {
-  return portsFor(site.runtime, site.config, { ...own, repoAt: (commit) => repoOf(site, commit) });
+  return portsFor(site.runtime, site.config, own, async (commit) => {
+    await site.mirror.fetch(commit);
+    return site.mirror.git;
+  });
 }
 
 /** A remark with its author's standing. */

@@ -2,11 +2,11 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { Config } from "../../src/config.ts";
+import { EXCLUDED } from "../../src/context/exclude.ts";
 import { VERBS as COUNCIL_VERBS } from "../../src/council/commands.ts";
 import { program } from "../../src/doors/cli/program.ts";
 import * as api from "../../src/index.ts";
 import { VERBS as PLAN_VERBS } from "../../src/planning/commands.ts";
-import { EXCLUDED } from "../../src/run/ports.ts";
 
 /** What the first column of a page's tables gives as code. A mention in passing documents nothing. */
 function entriesIn(page: string): string[] {

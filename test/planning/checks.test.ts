@@ -2,7 +2,10 @@ import { describe, expect, test } from "vitest";
 import { checkSpecs } from "../../src/planning/checks.ts";
 import { planStep } from "../support/replies.ts";
 
-const repo = { entries: async () => [{ path: "src/store.js" }] };
+const repo = {
+  entries: async () => [{ path: "src/store.js" }],
+  hides: async (path: string) => path === ".env",
+};
 const state = {
   strategy: { requirements: [{ id: "R-1" }] },
   security: { threats: [{ id: "T-1" }], constraints: [{ id: "SC-1", answers: ["T-1"] }] },
@@ -79,4 +82,10 @@ test.each([
   [/^size: S-1 touches 16 files/, [creating(16)]],
 ])("the one problem is %s (%#)", async (problem, steps) => {
   expect(await problemsOf(steps)).toEqual([expect.stringMatching(problem)]);
+});
+
+test("a file that is hidden cannot be created, since it exists", async () => {
+  expect(await problemsOf([does("create", ".env")])).toEqual([
+    expect.stringContaining("S-1 would create .env, which already exists"),
+  ]);
 });

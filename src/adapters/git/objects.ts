@@ -71,3 +71,28 @@ export async function* readBlobs(
     await reader.close();
   }
 }
+
+/** Git's own rule, so that reading and searching agree. */
+export function isBinary(content: Buffer): boolean {
+  return content.subarray(0, 8000).includes(NUL);
+}
+
+/** A file of settings, through any links within the commit. What is there but unreadable must not pass for none. */
+export async function readCommitted(
+  git: Git,
+  commit: string,
+  path: string,
+  mostBytes: number,
+): Promise<string | undefined> {
+  const answer = await git.run(["cat-file", "--batch-check", "--follow-symlinks"], {
+    input: `${commit}:${path}\n`,
+  });
+  const [oid = "", type, size] = answer.split(" ");
+  if (type === "blob" && Number(size) <= mostBytes) return git.run(["cat-file", "blob", oid]);
+  // A submodule is "missing" too.
+  const absent = type === "missing" || oid === "notdir";
+  if (absent && (await git.run(["ls-tree", "--full-tree", commit, "--", path])) === "") return undefined;
+  throw new UsageProblem(
+    `${path} at ${commit.slice(0, 8)} is a link that leads nowhere, too large or no file. Commit it as a plain file.`,
+  );
+}

@@ -1,18 +1,33 @@
 import type { Files } from "../../engine/branch.ts";
 import { MAX_FILE_BYTES, type Repo } from "../../engine/repo.ts";
-import { decode, NUL } from "./bytes.ts";
+import { decode } from "./bytes.ts";
 import type { Git } from "./git.ts";
-import { listTree, readBlobs, type TreeEntry } from "./objects.ts";
+import { isBinary, listTree, readBlobs, type TreeEntry } from "./objects.ts";
 import { searchTree } from "./search.ts";
 
 /** GitHub's own limit, so nothing that a session wrote can be over it. */
 const MAX_FOLDER_FILE_BYTES = 100 * 1024 * 1024;
 
-export function repoAt(git: Git, commit: string, hidden: (path: string) => boolean): Repo {
+interface Options {
+  /** The commit's tree, where it has been listed already. */
+  tree?: readonly TreeEntry[];
+  /** Is given each file whole, before any part of it is shown. It must keep the line numbers. */
+  redact?: (text: string) => string;
+}
+
+const NO_LINES: ReadonlyMap<number, string> = new Map();
+
+export function repoAt(
+  git: Git,
+  commit: string,
+  hidden: (path: string) => boolean,
+  { tree: given, redact = (text) => text }: Options = {},
+): Repo {
+  const redacted = new Map<string, ReadonlyMap<number, string>>();
   let listing: ReturnType<typeof list> | undefined;
 
   async function list() {
-    const tree = await listTree(git, commit);
+    const tree = given ?? (await listTree(git, commit));
     const visible = tree.filter(({ path }) => !hidden(path));
     const files = visible.filter(({ kind, bytes }) => kind === "file" && bytes <= MAX_FILE_BYTES);
     return {
@@ -34,25 +49,41 @@ export function repoAt(git: Git, commit: string, hidden: (path: string) => boole
     const { readable } = await listed();
     const wanted = paths.flatMap((path) => readable.get(path) ?? []);
     for await (const { entry, content } of readBlobs(git, wanted)) {
-      if (!isBinary(content)) yield { path: entry.path, text: decode(content) };
+      if (isBinary(content)) continue;
+      const raw = decode(content);
+      const text = redact(raw);
+      redacted.set(entry.path, text === raw ? NO_LINES : changedLines(raw, text));
+      yield { path: entry.path, text };
     }
+  }
+
+  async function read(path: string): Promise<string | undefined> {
+    for await (const { text } of scan([path])) return text;
+    return undefined;
+  }
+
+  async function redactedLines(path: string): Promise<ReadonlyMap<number, string>> {
+    if (!redacted.has(path)) await read(path);
+    return redacted.get(path) ?? NO_LINES;
   }
 
   return {
     commit,
     entries: async () => (await listed()).entries,
-    async read(path) {
-      for await (const { text } of scan([path])) return text;
-      return undefined;
-    },
+    hides: async (path) => (await listed()).tree.some((entry) => entry.path === path) && hidden(path),
+    read,
     scan,
-    search: async (search) => searchTree(git, { commit, ...(await listed()) }, search),
+    search: async (search) => searchTree(git, { commit, redactedLines, ...(await listed()) }, search),
   };
 }
 
-/** Git's own rule, so that reading and searching agree. */
-function isBinary(content: Buffer): boolean {
-  return content.subarray(0, 8000).includes(NUL);
+function changedLines(before: string, after: string): Map<number, string> {
+  const lines = after.split("\n");
+  return new Map(
+    before
+      .split("\n")
+      .flatMap((line, index) => (line === lines[index] ? [] : [[index + 1, lines[index] ?? ""]])),
+  );
 }
 
 /**

@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import type { Match, Repo, Search } from "../../engine/repo.ts";
+import { type Match, RECORDS, type Repo, type Search } from "../../engine/repo.ts";
+import { escapeRegExp, REDACTED } from "../../engine/text/credentials.ts";
 import { ByteReader, decode, NEWLINE, NUL } from "./bytes.ts";
 import type { Git } from "./git.ts";
 import type { TreeEntry } from "./objects.ts";
@@ -18,6 +19,8 @@ export interface Scope {
   tree: readonly TreeEntry[];
   /** The files that may show in results, by path. */
   readable: ReadonlyMap<string, TreeEntry>;
+  /** The lines of a file that are shown otherwise than they are stored, by number. */
+  redactedLines?(path: string): Promise<ReadonlyMap<number, string>>;
   timeoutMs?: number;
 }
 
@@ -38,9 +41,12 @@ export async function searchTree(git: Git, scope: Scope, search: Search): Return
         await reader.until(NEWLINE, 0);
         continue;
       }
-      if (matches.length >= search.limit) return { matches, more: true };
       const bytes = await reader.until(NEWLINE, offset + (LINE_CHARS + 2) * MAX_CHAR_BYTES);
-      matches.push({ path, line, text: excerpt(bytes, offset) });
+      const redacted = (await scope.redactedLines?.(path))?.get(line);
+      const text = redacted === undefined ? excerpt(bytes, offset) : redactedExcerpt(redacted, search);
+      if (text === undefined) continue;
+      if (matches.length >= search.limit) return { matches, more: true };
+      matches.push({ path, line, text });
     }
     return { matches, more: false };
   } catch (error) {
@@ -68,7 +74,7 @@ function pathspecs({ tree, readable }: Scope, under: string): string[] | undefin
     .sort((a, b) => b.bytes - a.bytes)
     .slice(0, MAX_EXCLUDES);
   return [
-    root === "" ? "." : `:(literal)${root}`,
+    ...(root === "" ? [".", `:(exclude,literal)${RECORDS}`] : [`:(literal)${root}`]),
     ...largestUnreadable.map(({ path }) => `:(exclude,literal)${path}`),
   ];
 }
@@ -88,6 +94,24 @@ function grep(git: Git, scope: Scope, { pattern, regex }: Search, paths: string[
       GIT_INDEX_FILE: join(git.gitDir, "no-such-index"),
     },
   });
+}
+
+/**
+ * Git matched the stored line, so to report that would let a secret be guessed letter by letter. The line counts
+ * only if plain words of the pattern are in what is left of it, which makes it match whatever the secret is.
+ */
+function redactedExcerpt(line: string, { pattern, regex }: Search): string | undefined {
+  const words = regex ? plainAlternatives(pattern) : [escapeRegExp(pattern)];
+  if (words.length === 0) return undefined;
+  const at = line.replaceAll(REDACTED, "\n".repeat(REDACTED.length)).search(new RegExp(words.join("|"), "i"));
+  return at === -1 ? undefined : excerpt(Buffer.from(line), Buffer.byteLength(line.slice(0, at)));
+}
+
+/** Those of an expression's alternatives that have no repeat, class or group, and so mean the same here as to git. */
+function plainAlternatives(pattern: string): string[] {
+  const bare = pattern.replace(/^\(([^()]*)\)$/, "$1");
+  if (/[()[\]]|\\\|/.test(bare)) return [];
+  return bare.split("|").filter((part) => /^\^?([^\\^$*+?{}]|\\[./])+$/.test(part));
 }
 
 /** The line, or when it is long the part around the match that starts at byte `offset`. */

@@ -6,6 +6,9 @@ const TRIES = 3;
 
 export interface Changes {
   commit: string;
+  /** The branch that it is for, and the commit of that branch which the patches start from. */
+  target: string;
+  from: string;
   /** As many as GitHub lists. */
   files: { path: string; previousPath: string; status: string; changes: number; patch: string | undefined }[];
   fileCount: number;
@@ -16,7 +19,7 @@ export async function changesOf(repository: Repository, number: number): Promise
   const { octokit, repo } = repository.github;
   const request = { ...repo, pull_number: number };
   for (let tried = 1; tried <= TRIES; tried++) {
-    const { head, changed_files: fileCount } = (await octokit.rest.pulls.get(request)).data;
+    const { head, base, changed_files: fileCount } = (await octokit.rest.pulls.get(request)).data;
     const listed = await octokit.paginate(octokit.rest.pulls.listFiles, { ...request, per_page: 100 });
     const files = listed.map(({ filename, previous_filename = filename, status, changes, patch }) => ({
       path: filename,
@@ -25,7 +28,10 @@ export async function changesOf(repository: Repository, number: number): Promise
       changes,
       patch,
     }));
-    if ((await getPull(repository, number)).head === head.sha) return { commit: head.sha, files, fileCount };
+    if ((await getPull(repository, number)).head !== head.sha) continue;
+    const basehead = `${base.sha}...${head.sha}`;
+    const { data } = await octokit.rest.repos.compareCommitsWithBasehead({ ...repo, basehead, per_page: 1 });
+    return { commit: head.sha, target: base.ref, from: data.merge_base_commit.sha, files, fileCount };
   }
   throw new Problem(
     "The pull request kept changing while it was being read. Wait until the pushes are done.",

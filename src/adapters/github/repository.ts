@@ -67,12 +67,19 @@ export class Repository {
     return user.type === "Bot" ? allowedBots.map(plain).includes(plain(user.login)) : this.canWrite(user);
   }
 
-  /** A file on the default branch. */
-  async read(path: string): Promise<string | undefined> {
+  /** A file on a branch, or else on the default one. What is there but unreadable must not pass for none. */
+  async read(path: string, branch?: string): Promise<string | undefined> {
     const { octokit, repo } = this.github;
-    const data = (await unlessMissing(octokit.rest.repos.getContent({ ...repo, path })))?.data;
-    if (!data || Array.isArray(data) || data.type !== "file") return undefined;
-    if (data.encoding !== "base64") throw new Problem(`${path} is over 1 MB. Shorten it.`);
+    const request = { ...repo, path, ...(branch && { ref: branch }) };
+    const data = (await unlessMissing(octokit.rest.repos.getContent(request)))?.data;
+    if (!data) return undefined;
+    // GitHub follows a link to a file of the repository by itself.
+    if (Array.isArray(data) || data.type !== "file") {
+      throw new UsageProblem(
+        `${path} is a link that leads nowhere, a folder or a submodule. Commit it as a plain file.`,
+      );
+    }
+    if (data.encoding !== "base64") throw new UsageProblem(`${path} is over 1 MB. Shorten it.`);
     return Buffer.from(data.content, "base64").toString();
   }
 

@@ -1,5 +1,5 @@
+import { openGit } from "../../adapters/git/git.ts";
 import { setUp } from "../../run/init.ts";
-import { openLocal } from "../../run/local.ts";
 import { PLACEHOLDER } from "../../run/workflow.ts";
 import { originOf, repoNamed } from "../addresses.ts";
 import { repositoryAt } from "../github.ts";
@@ -11,10 +11,10 @@ export async function init(
   options: RepoOptions & { github?: string; uses?: string },
 ): Promise<void> {
   const { env } = terminal;
-  const local = await openLocal(options.repo);
-  const name = options.github === undefined ? await originOf(local.git, env) : repoNamed(options.github, env);
+  const git = await openGit(options.repo);
+  const name = options.github === undefined ? await originOf(git, env) : repoNamed(options.github, env);
   const hasToken = valueIn(env, "GITHUB_TOKEN") !== undefined;
-  const setup = await setUp(local, options.uses, name && hasToken ? repositoryAt(env, name) : undefined);
+  const setup = await setUp(git, options.uses, name && hasToken ? repositoryAt(env, name) : undefined);
   print(terminal, options.json, "init", setup, {
     ...whereFlags(options),
     github: name ? `${name.owner}/${name.repo}` : null,

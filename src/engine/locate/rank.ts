@@ -1,4 +1,4 @@
-import { MAX_FILE_BYTES, type Repo } from "../repo.ts";
+import { MAX_FILE_BYTES, type Repo, recordOf } from "../repo.ts";
 import { bm25 } from "./bm25.ts";
 import { kindOf, looksGenerated, splitPath } from "./kinds.ts";
 import { imported, tested } from "./links.ts";
@@ -32,7 +32,7 @@ export async function rankFiles(repo: Repo, request: string): Promise<RankedFile
   const text = request.slice(0, MAX_REQUEST_CHARACTERS);
   const query = new Query(text);
   const files = (await repo.entries())
-    .filter(({ kind }) => kind === "file")
+    .filter(({ kind, path }) => kind === "file" && isWanted(path, text))
     .map(({ path, bytes }) => ({ path, bytes, kind: kindOf(path) }));
   const readable = files.filter(isWorthReading);
   const fits =
@@ -45,6 +45,16 @@ export async function rankFiles(repo: Repo, request: string): Promise<RankedFile
   ranking.addForAnyKind(new Names(own).find(text, 2), WEIGHT.named);
   if (fits) await lookCloser(repo, ranking, query, new Names(own.filter(({ kind }) => kind === "source")));
   return { paths: ranking.best(RESULTS).map(({ path }) => path), by: fits ? "content" : "path" };
+}
+
+/** An earlier plan repeats the words of its request in every file, so it ranks only where its path is given. */
+function isWanted(path: string, request: string): boolean {
+  const record = recordOf(path);
+  if (record === undefined) return true;
+  return request
+    .split(record)
+    .slice(1)
+    .some((rest) => (record + rest).startsWith(path) || !/^\/?[\w-]/.test(rest));
 }
 
 function isWorthReading({ kind, bytes }: File): boolean {

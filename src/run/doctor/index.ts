@@ -2,9 +2,10 @@ import { isDeepStrictEqual } from "node:util";
 import { type Git, openGit } from "../../adapters/git/git.ts";
 import { GitHub, type RepoName } from "../../adapters/github/client.ts";
 import { Repository } from "../../adapters/github/repository.ts";
-import { Config, loadConfig } from "../../config.ts";
+import { CONFIG_PATHS, Config, loadConfig, type ReadFile } from "../../config.ts";
+import { modelDoor } from "../../context/door.ts";
 import { scrubber } from "../../engine/text/index.ts";
-import { baseOf as localBase, readLocal } from "../local.ts";
+import { configSource, baseOf as localBase, readLocal } from "../local.ts";
 import type { Runtime } from "../ports.ts";
 import { baseOf, configOf, type GitHubRuntime } from "../site.ts";
 import { readWorkflow, WORKFLOW_PATHS, type Workflow } from "../workflow.ts";
@@ -16,8 +17,6 @@ import { ruleFindings } from "./rules.ts";
 import { workflowFindings } from "./workflow.ts";
 
 export type Diagnosis = { findings: Finding[] } & Record<"problems" | "warnings" | "unchecked", number>;
-
-type Read = (path: string) => Promise<string | undefined>;
 
 /** A repository's two files. Either is undefined where it could not be read. */
 interface Files {
@@ -43,9 +42,12 @@ export async function examineClone(
     return diagnosisOf(findings, runtime);
   }
   const github = await githubOf(git);
-  const files = await examineFiles(findings, (path) => readLocal(git, path), WORKFLOW_PATHS, runtime);
+  const { read: readConfig } = await configSource(git);
+  const read: ReadFile = (path) => (CONFIG_PATHS.includes(path) ? readConfig(path) : readLocal(git, path));
+  const files = await examineFiles(findings, read, WORKFLOW_PATHS, runtime);
   await findings.check("git", async () => {
-    const { ref } = await localBase({ git, config: files.config ?? Config.parse({}) }, undefined);
+    const { ref, commit } = await localBase({ git, config: files.config ?? Config.parse({}) }, undefined);
+    await examineExclude(findings, git, commit, files, runtime);
     return [ok("git", `Version ${version} can read ${ref}.`)];
   });
 
@@ -80,8 +82,12 @@ export async function examineRunner(
   await findings.check("git", async () => {
     const version = await gitVersion();
     const { ref, commit } = await baseOf({ repository, config: Config.parse({}) });
-    await (await runtime.mirrorOf((await repository.about()).cloneUrl)).fetch(commit);
-    return [ok("git", `Version ${version} can fetch ${ref}.`)];
+    const mirror = await runtime.mirrorOf((await repository.about()).cloneUrl);
+    // A base that does not exist is reported with the rules.
+    const planned = (files.config?.base && (await repository.headOf(files.config.base))) || commit;
+    await mirror.fetch(planned);
+    await examineExclude(findings, mirror.git, planned, files, runtime);
+    return [ok("git", `Version ${version} can fetch ${planned === commit ? ref : files.config?.base}.`)];
   });
   await examineGitHub(findings, repository, files);
   return diagnosisOf(findings, runtime);
@@ -89,7 +95,7 @@ export async function examineRunner(
 
 async function examineFiles(
   findings: Findings,
-  read: Read,
+  read: ReadFile,
   paths: string[],
   runtime: Runtime,
 ): Promise<Files> {
@@ -129,6 +135,20 @@ async function examineFiles(
   if (config) await findings.check("model", () => modelFindings(runtime, config));
   else findings.skip(["model"], CONFIG_FIRST);
   return { config, workflow };
+}
+
+async function examineExclude(
+  findings: Findings,
+  git: Git,
+  commit: string,
+  { config }: Files,
+  { secrets }: Runtime,
+): Promise<void> {
+  if (!config) return;
+  await findings.check("config", async () => {
+    const { warnings } = await modelDoor(config, secrets).open(git, commit);
+    return warnings.map((text) => warning("config", text));
+  });
 }
 
 /** Whether the token can read the repository, and that has a commit. If not, `checks` cannot be made. */

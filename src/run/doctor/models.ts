@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Config } from "../../config.ts";
+import { modelDoor } from "../../context/door.ts";
 import type { Model } from "../../engine/model.ts";
 import { TOOLS } from "../../engine/tools.ts";
 import { modelsFor } from "../models.ts";
@@ -12,8 +13,9 @@ const Reply = z.object({ ready: z.boolean() });
 
 export async function modelFindings(runtime: Runtime, config: Config): Promise<Finding[]> {
   const { model, names, warnings } = modelsFor(runtime.model(), config);
+  const guarded = modelDoor(config, runtime.secrets).model(model);
   return [
-    ...(await Promise.all(names.map((name) => call(model, name, config, runtime.signal)))),
+    ...(await Promise.all(names.map((name) => call(guarded, name, config, runtime.signal)))),
     ...warnings.map((text) => warning("model", text)),
     ...(config.research
       ? [unchecked("model", "Web search was not tried. See in the Claude Console that it is enabled.")]

@@ -12,8 +12,9 @@ import { messageOf, UsageProblem } from "./engine/errors.ts";
 import { scrubber } from "./engine/text/index.ts";
 import { onAnswered, onCommand } from "./run/comment.ts";
 import { onLabel } from "./run/label.ts";
+import { configOf } from "./run/live-config.ts";
 import { templates } from "./run/ports.ts";
-import { configOf, type GitHubRuntime, type Result, type Site, siteOf } from "./run/site.ts";
+import { type GitHubRuntime, type Result, type Site, siteOf } from "./run/site.ts";
 import { onWoken } from "./run/wake.ts";
 import { asksForIssues } from "./run/work.ts";
 

@@ -6,7 +6,7 @@ import { CONFIG_BYTES_TO_READ, type Config, loadExclude } from "../config.ts";
 import type { Model } from "../engine/model.ts";
 import type { Repo } from "../engine/repo.ts";
 import { credentialRedactor } from "../engine/text/credentials.ts";
-import { exclusionOf, type Matcher } from "./exclude.ts";
+import { exclusionOf } from "./exclude.ts";
 import { hiddenIn } from "./hidden.ts";
 import { redacting } from "./model.ts";
 import { type ShownPull, shownPull } from "./pull.ts";
@@ -22,8 +22,6 @@ export interface ModelDoor {
   open(git: Git, commit: string, hidden?: readonly string[]): Promise<{ repo: Repo; warnings: string[] }>;
   /** `exclude` is that of the branch which the pull request is for. */
   pull(git: Git, changes: Changes, exclude: readonly string[]): Promise<ShownPull>;
-  /** By its name alone, where there is no tree to look at. */
-  excludes: Matcher;
 }
 
 export function modelDoor({ exclude: own }: Pick<Config, "exclude">, secrets: string[]): ModelDoor {
@@ -55,6 +53,5 @@ export function modelDoor({ exclude: own }: Pick<Config, "exclude">, secrets: st
       };
     },
     pull: (git, changes, other) => shownPull(git, changes, { own, other, redact }),
-    excludes: exclusionOf(own, [], []).excluded,
   };
 }

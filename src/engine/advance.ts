@@ -257,8 +257,8 @@ class Runner<S extends object> {
 
   async #openLibrary(): Promise<Library> {
     const { commit, request, hidden } = this.#protocol.topic(this.#record.session);
-    if (this.#library?.repo.commit === commit) return this.#library;
     const repo = await this.#ports.repoAt(commit, hidden);
+    if (this.#library?.repo === repo) return this.#library;
     let text: Promise<string> | undefined;
     this.#library = {
       repo,

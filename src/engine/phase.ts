@@ -79,7 +79,7 @@ export async function runPhase<S extends object>(
           read: session.files,
         }))
         .catch((error: unknown) => {
-          if (error instanceof Overtaken) throw error;
+          if (error instanceof Overtaken || !record.started) throw error;
           unfinished.push({ id, halt: { kind: "failed", reason: `${id}: ${messageOf(error)}` } });
         });
     }

@@ -53,6 +53,7 @@ export interface Ports {
   templates: Templates;
   clock: Clock;
   /** `hidden` is the topic's. */
+  /** Asked before each phase. It is the same object for as long as the same files are hidden. */
   repoAt(commit: string, hidden?: readonly string[]): Promise<Repo>;
   scrub(text: string): string;
   report(progress: Progress): void;

@@ -9,7 +9,8 @@ import { councilCommand } from "../council/commands.ts";
 import { slashIn } from "../engine/commands.ts";
 import { planCommand } from "../planning/commands.ts";
 import { acknowledge, run } from "../run.ts";
-import { configOf, type GitHubRuntime, type Result } from "./site.ts";
+import { configOf } from "./live-config.ts";
+import type { GitHubRuntime, Result } from "./site.ts";
 
 /** A trusted person's command that has had its reaction, and now waits for its session to be free. */
 export interface Acknowledged extends Omit<Commented, "kind"> {

@@ -183,6 +183,7 @@ async function advanceCouncil(
 
 async function commandsFor(site: Site, seat: Venue & Convened, since: string): Promise<Heard> {
   const { repository, config } = site;
+  await site.live.refresh();
   const comments = await commentsAt(site, seat);
   const councils = await councilsAmong(repository, comments);
   const heard = await hear(repository, comments, {

@@ -8,8 +8,9 @@ import { UsageProblem } from "../engine/errors.ts";
 import { branchOf } from "../planning/files.ts";
 import type { Report } from "../planning/report.ts";
 import { newestSession, takeUp } from "./label.ts";
+import { configOf } from "./live-config.ts";
 import { type PlanResult, wakePlan } from "./plan.ts";
-import { configOf, type GitHubRuntime, type Site, siteOf } from "./site.ts";
+import { type GitHubRuntime, type Site, siteOf } from "./site.ts";
 
 export interface IssueName {
   repository: RepoName;

@@ -128,7 +128,12 @@ export async function advanceLocally<S extends object>(
     allowedBots: config.allowed_bots,
   });
   const roots = [...runtime.roots, git.dir];
-  const ports = portsFor({ ...runtime, roots }, config, { session: name, branch, forum }, async () => git);
+  const ports = portsFor(
+    { ...runtime, roots },
+    config,
+    { session: name, branch, forum },
+    { exclude: () => config.exclude, gitWith: async () => git },
+  );
   return advance(protocol, ports, wake);
 }
 

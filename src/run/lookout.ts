@@ -3,7 +3,7 @@ import { markerOf } from "../adapters/github/markers.ts";
 import type { PullForumOptions } from "../adapters/github/pull-forum.ts";
 import { ConfigProblem } from "../config.ts";
 import type { Facts, LostBase } from "../engine/forum.ts";
-import { configOf, type Site } from "./site.ts";
+import type { Site } from "./site.ts";
 import { lastCommandIn, steeringIn } from "./steering.ts";
 
 interface Watched {
@@ -21,21 +21,18 @@ export function lookout(site: Site, { base, folder, issue }: Watched): PullForum
     const tip = await repository.headOf(base.ref);
     if (!seen || seen.tip !== tip) seen = { tip, lost: await lostBase(repository, base, tip) };
     const { lost } = seen;
-    const { commands, undecided } = await steeringIn(site, talk, since);
+    await site.live.refresh({ ref: base.ref, tip });
+    const { commands, undecided } = await steeringIn(site, talk, since, folder);
 
     async function look(sha: string): Promise<Partial<Facts>> {
-      const { pull, redrafted = false, inReviews } = talk;
       if (lost) return { lostBase: lost };
-      const config = await configOf(repository);
+      const { pull, redrafted = false, inReviews } = talk;
+      const { config } = site.live;
+      const allowedBots = site.config.allowed_bots;
       const reviewed = pull && inReviews.some(({ body }) => !markerOf(body));
       return {
         ...(await cargoOf(repository, base, sha, folder)),
-        ...(reviewed &&
-          (await reviewersOf(repository, {
-            number: pull.number,
-            sha,
-            allowedBots: site.config.allowed_bots,
-          }))),
+        ...(reviewed && (await reviewersOf(repository, { number: pull.number, sha, allowedBots }))),
         retargetedTo: pull?.base === base.ref ? undefined : pull?.base,
         undecided,
         lastCommand: await lastCommandIn(site, talk, since),

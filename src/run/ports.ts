@@ -3,6 +3,7 @@ import { loadTemplates } from "../adapters/templates.ts";
 import type { Config } from "../config.ts";
 import { modelDoor } from "../context/door.ts";
 import type { Ports, Progress } from "../engine/ports.ts";
+import type { Repo } from "../engine/repo.ts";
 import { scrubber } from "../engine/text/index.ts";
 import type { Terms } from "../planning/steps/brief.ts";
 import { type Models, modelsFor } from "./models.ts";
@@ -23,18 +24,26 @@ export function portsFor(
   { model, clock, report, signal, secrets, roots }: Runtime,
   config: Config,
   own: Pick<Ports, "session" | "branch" | "forum">,
-  gitWith: (commit: string) => Promise<Git>,
+  source: { exclude(): string[]; gitWith(commit: string): Promise<Git> },
 ): Ports {
   const chosen = modelsFor(model(), config);
-  const door = modelDoor(config, secrets);
+  let opened: { key: string; repo: Repo } | undefined;
   const warn = (message: string): void => report({ kind: "warning", message }, own.session);
   chosen.warnings.forEach(warn);
   return {
     ...own,
-    model: door.model(chosen.model),
+    model: modelDoor(config, secrets).model(chosen.model),
     async repoAt(commit, hidden) {
-      const { repo, warnings } = await door.open(await gitWith(commit), commit, hidden);
+      const exclude = source.exclude();
+      const key = JSON.stringify([commit, exclude]);
+      if (opened?.key === key) return opened.repo;
+      const { repo, warnings } = await modelDoor({ exclude }, secrets).open(
+        await source.gitWith(commit),
+        commit,
+        hidden,
+      );
       warnings.forEach(warn);
+      opened = { key, repo };
       return repo;
     },
     clock,

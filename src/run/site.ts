@@ -6,7 +6,7 @@ import type { Connection } from "../adapters/github/client.ts";
 import { markerOf } from "../adapters/github/markers.ts";
 import type { Repository, User } from "../adapters/github/repository.ts";
 import type { Said } from "../adapters/github/talk.ts";
-import { type Config, ConfigProblem, loadConfig } from "../config.ts";
+import { type Config, ConfigProblem } from "../config.ts";
 import type { CouncilReport } from "../council/report.ts";
 import { UsageProblem } from "../engine/errors.ts";
 import type { Ports } from "../engine/ports.ts";
@@ -14,6 +14,7 @@ import type { Remark } from "../engine/remarks.ts";
 import { readSession, type Session } from "../engine/session.ts";
 import type { Report } from "../planning/report.ts";
 import type { State } from "../planning/state.ts";
+import { LiveConfig } from "./live-config.ts";
 import { portsFor, type Runtime } from "./ports.ts";
 
 export interface GitHubRuntime extends Runtime {
@@ -45,16 +46,10 @@ export type Result =
 export interface Site {
   runtime: GitHubRuntime;
   repository: Repository;
+  /** As it was when we woke. */
   config: Config;
+  live: LiveConfig;
   mirror: Mirror;
-}
-
-/** A broken config is returned, not thrown, since it is to be reported only to someone who may act on it. */
-export function configOf(repository: Repository): Promise<Config | ConfigProblem> {
-  return loadConfig((path) => repository.read(path)).catch((error: unknown) => {
-    if (error instanceof ConfigProblem) return error;
-    throw error;
-  });
 }
 
 export async function siteOf(
@@ -63,7 +58,13 @@ export async function siteOf(
   runtime: GitHubRuntime,
 ): Promise<Site> {
   if (config instanceof ConfigProblem) throw config;
-  return { runtime, repository, config, mirror: await runtime.mirrorOf((await repository.about()).cloneUrl) };
+  return {
+    runtime,
+    repository,
+    config,
+    live: new LiveConfig(repository, config),
+    mirror: await runtime.mirrorOf((await repository.about()).cloneUrl),
+  };
 }
 
 /** Every path at a commit, hidden or not. It is for our own bookkeeping, and never for a model. */
@@ -95,9 +96,12 @@ export async function peek<S>(
 }
 
 export function portsAt(site: Site, own: Pick<Ports, "session" | "branch" | "forum">): Ports {
-  return portsFor(site.runtime, site.config, own, async (commit) => {
-    await site.mirror.fetch(commit);
-    return site.mirror.git;
+  return portsFor(site.runtime, site.config, own, {
+    exclude: () => site.live.exclude(),
+    async gitWith(commit) {
+      await site.mirror.fetch(commit);
+      return site.mirror.git;
+    },
   });
 }
 

@@ -21,7 +21,7 @@ import type { Site } from "./site.ts";
 type Steering = { commands: Command[] } & Pick<Facts, "undecided">;
 
 /** What maintainers have told a planning session, on its issue and on its pull request. */
-export async function steeringIn(site: Site, talk: Talk, since: string): Promise<Steering> {
+export async function steeringIn(site: Site, talk: Talk, since: string, folder: string): Promise<Steering> {
   const { repository, config } = site;
   const hearing = { since, allowedBots: config.allowed_bots, idOf: commentId };
   const onIssue = await hear(repository, talk.onIssue, hearing);
@@ -39,12 +39,14 @@ export async function steeringIn(site: Site, talk: Talk, since: string): Promise
   for (const { path, passage, resolved, comments } of talk.threads) {
     // Who resolves their own thread takes its remarks back. Ours are resolved by us, and may still be answered.
     const withdrawn = resolved && !markerOf(comments[0]?.body);
-    const about = `${path.slice(path.lastIndexOf("/") + 1)}: ${passage}`.trim();
+    // Any other file is no part of the plan, and may be one that models must not see.
+    const onPlan = path.startsWith(`${folder}/`);
+    const about = onPlan ? `${path.slice(path.lastIndexOf("/") + 1)}: ${passage}`.trim() : undefined;
     for (const said of await hear(repository, comments, { ...hearing, idOf: lineId, all: true })) {
       const { id, by, at, slash } = said;
       const text = visible(said.body).trim();
       if (slash) commands.push({ id: lineId(id), by, at, about, ...inReview(slash) });
-      else if (text && !withdrawn)
+      else if (text && onPlan && !withdrawn)
         commands.push({ id: lineId(id), by, at, verb: "line", text, about, passive: true });
     }
   }

@@ -8,8 +8,8 @@ import { bodyEditedAt, type Head, survey } from "../adapters/github/survey.ts";
 import { type Config, ConfigProblem } from "../config.ts";
 import { slashIn } from "../engine/commands.ts";
 import { councilIdOf } from "./council.ts";
+import { configOf } from "./live-config.ts";
 import { templates } from "./ports.ts";
-import { configOf } from "./site.ts";
 
 export interface Span {
   /** In GitHub's own form of a time, so that it compares as text. */

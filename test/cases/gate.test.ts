@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { cli } from "../support/doors.ts";
-import { DEMO_REPO, panel } from "../support/replies.ts";
+import { DEMO_REPO, panel, toolsThen } from "../support/replies.ts";
 import { makeRepo } from "../support/repos.ts";
 import { workflow } from "../support/workflow.ts";
 import { standInModel } from "../support/world.ts";
@@ -187,6 +187,20 @@ describe("a plan with an open choice", () => {
     });
     expect((await cli(["verify", "a"], { cwd })).exitCode).toBe(0);
   });
+});
+
+test("a file that is excluded in mid-session is hidden from the next step on", async () => {
+  const w = await workflow();
+  const read = toolsThen([{ name: "read", input: { path: "src/store.js" } }]);
+  w.model.respond = panel({
+    strategy: () => void w.repo.push({ files: { [CONFIG]: "exclude: [src/store.js]" } }),
+    security: read,
+  });
+  await w.label();
+  const [before, ...after] = w.model.calls.map(({ body }) => JSON.stringify(body));
+  expect(before).toContain("function openStore");
+  expect(after.join()).not.toContain("function openStore");
+  expect(w.pull().merged).toBe(true);
 });
 
 test("the CLI does not advise a merge that would bring back what its base has dropped", async () => {

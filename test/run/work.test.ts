@@ -35,6 +35,7 @@ const SCENES = {
 async function merged(options = {}) {
   const w = await world({ respond: panel(SCENES), ...options });
   await w.label();
+  await w.deliver("pull_request_review", w.repo.review(2, "", "alice", "APPROVE"));
   return w;
 }
 
@@ -125,7 +126,9 @@ test("through the App, a plan is revised, merged by hand, and turned into issues
   await server.deliver("issues", w.label());
   await until("the plan is ready", () => w.pull()?.draft === false);
   await server.deliver("issue_comment", w.repo.comment(2, "/plan revise mail them"));
-  await until("it is ready again", () => /Ready to merge[\s\S]*I-1/.test(w.repo.commentsOn(2)[0].body));
+  await until("it is ready again", () =>
+    /Waiting for a decision[\s\S]*I-1/.test(w.repo.commentsOn(2)[0].body),
+  );
   expect(w.asked().slice(-4)).toEqual(["architecture-2", "specs-2", "master-2", "audit-2"]);
 
   w.repo.mergePull(2);

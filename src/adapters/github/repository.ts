@@ -1,4 +1,5 @@
 import { Problem, UsageProblem } from "../../engine/errors.ts";
+import { isListed } from "../bots.ts";
 import { type GitHub, hasStatus, unlessMissing } from "./client.ts";
 
 export interface User {
@@ -63,8 +64,7 @@ export class Repository {
 
   /** Whether someone may make us run a model. */
   async trusts(user: User, allowedBots: readonly string[]): Promise<boolean> {
-    const plain = (login: string): string => login.toLowerCase().replace(/^@|\[bot\]$/g, "");
-    return user.type === "Bot" ? allowedBots.map(plain).includes(plain(user.login)) : this.canWrite(user);
+    return user.type === "Bot" ? isListed(user.login, allowedBots) : this.canWrite(user);
   }
 
   /** A file on a branch, or else on the default one. What is there but unreadable must not pass for none. */

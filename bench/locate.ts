@@ -7,7 +7,7 @@ import { execa } from "execa";
 import { z } from "zod";
 import { openGit } from "../src/adapters/git/git.ts";
 import { repoAt } from "../src/adapters/git/repo.ts";
-import { rankFiles } from "../src/engine/locate/index.ts";
+import { rankFiles } from "../src/context/ranking/index.ts";
 
 const Case = z.object({
   id: z.string(),

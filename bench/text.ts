@@ -1,5 +1,5 @@
 // The slowest that each text function gets on 100,000 awkward characters: npx tsx bench/text.ts
-import * as text from "../src/engine/text/index.ts";
+import * as text from "../src/text/index.ts";
 
 const SIZE = 100_000;
 const TARGET_MS = 3_000;

@@ -1,4 +1,3 @@
-export type { CouncilReport } from "./council/report.ts";
 export {
   type CouncilCommand,
   type CouncilOptions,
@@ -12,4 +11,5 @@ export {
 } from "./doors/api.ts";
 export { Problem, UsageProblem } from "./engine/errors.ts";
 export type { Progress } from "./engine/ports.ts";
-export type { Report as PlanReport } from "./planning/report.ts";
+export type { CouncilReport } from "./protocols/council/report.ts";
+export type { Report as PlanReport } from "./protocols/planning/report.ts";

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { Config, loadConfig, parseConfig } from "../src/config.ts";
+import { Config, loadConfig, parseConfig } from "../src/config/config.ts";
 
 const PATH = ".github/plan-council.yml";
 const read = (text: string) => parseConfig(PATH, text);

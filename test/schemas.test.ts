@@ -4,8 +4,8 @@ import { Ajv } from "ajv";
 import { execa } from "execa";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { Config, parseConfig } from "../src/config.ts";
-import { SCHEMAS } from "../src/schemas.ts";
+import { Config, parseConfig } from "../src/config/config.ts";
+import { SCHEMAS } from "../src/config/json-schemas.ts";
 import { cli } from "./support/doors.ts";
 import { tempDir } from "./support/repos.ts";
 

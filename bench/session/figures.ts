@@ -1,5 +1,5 @@
 import { costOf, listPrice } from "../../src/adapters/models/prices.ts";
-import type { Preview } from "../../src/run/preview.ts";
+import type { Preview } from "../../src/hosts/local/preview.ts";
 import type { LoggedRequest } from "../../test/support/github/index.ts";
 import type { LoggedCall } from "../../test/support/model/index.ts";
 import { tokensIn } from "../../test/support/model/models.ts";

@@ -5,7 +5,7 @@ import { Liquid } from "liquidjs";
 import type { Templates } from "../engine/ports.ts";
 import type { Doc } from "../engine/protocol.ts";
 import type { Words } from "../engine/session.ts";
-import { block, cell, code, fence, inline, mermaidLabel, terminal } from "../engine/text/index.ts";
+import { block, cell, code, fence, inline, mermaidLabel, terminal } from "../text/index.ts";
 import { dataFilter } from "./prompt-data.ts";
 
 const ROOT = fileURLToPath(new URL("../../templates", import.meta.url));

@@ -1,8 +1,8 @@
 import type { Git } from "../adapters/git/git.ts";
 import { listTree } from "../adapters/git/objects.ts";
 import type { Changes } from "../adapters/github/changes.ts";
-import type { ChangedFile } from "../council/diff.ts";
 import { MAX_FILE_BYTES } from "../engine/repo.ts";
+import type { ChangedFile } from "./diff.ts";
 import { exclusionOf, type Matcher } from "./exclude.ts";
 import { hiddenIn } from "./hidden.ts";
 import { movedBetween } from "./moves.ts";

@@ -1,7 +1,7 @@
 import type { Git } from "../adapters/git/git.ts";
 import type { RepoName } from "../adapters/github/client.ts";
 import { UsageProblem } from "../engine/errors.ts";
-import type { IssueName } from "../run/issue.ts";
+import type { IssueName } from "../hosts/github/issue.ts";
 import { connectionFrom, type Environment } from "./environment.ts";
 
 /** `owner/repo`, alone or after a host: as a web address, or as git writes a remote. */

@@ -1,16 +1,16 @@
 import { z } from "zod";
 import { systemClock } from "../adapters/clock.ts";
-import type { CouncilReport } from "../council/report.ts";
 import { UsageProblem } from "../engine/errors.ts";
 import type { Progress } from "../engine/ports.ts";
-import { MOST_REQUEST_CHARACTERS } from "../engine/remarks.ts";
-import { visible } from "../engine/text/index.ts";
-import type { Report } from "../planning/report.ts";
-import { lookUp } from "../run/archive.ts";
-import { openLocal } from "../run/local.ts";
-import { addressLocally, conveneLocally } from "../run/local-council.ts";
-import { commandLocally, planLocally } from "../run/local-plan.ts";
-import type { Runtime } from "../run/ports.ts";
+import { lookUp } from "../hosts/local/archive.ts";
+import { openLocal } from "../hosts/local/host.ts";
+import { addressLocally, conveneLocally } from "../hosts/local/local-council.ts";
+import { commandLocally, planLocally } from "../hosts/local/local-plan.ts";
+import type { Runtime } from "../hosts/ports.ts";
+import type { CouncilReport } from "../protocols/council/report.ts";
+import type { Report } from "../protocols/planning/report.ts";
+import { MOST_REQUEST_CHARACTERS } from "../protocols/request.ts";
+import { visible } from "../text/index.ts";
 import { type Environment, modelFrom, modelOnDemand, secretsIn } from "./environment.ts";
 
 export interface Options {

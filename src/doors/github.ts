@@ -5,8 +5,8 @@ import { openMirror } from "../adapters/git/mirror.ts";
 import { GitHub, type RepoName } from "../adapters/github/client.ts";
 import { Repository } from "../adapters/github/repository.ts";
 import { UsageProblem } from "../engine/errors.ts";
-import type { Runtime } from "../run/ports.ts";
-import type { GitHubRuntime } from "../run/site.ts";
+import type { GitHubRuntime } from "../hosts/github/host.ts";
+import type { Runtime } from "../hosts/ports.ts";
 import { connectionFrom, type Environment } from "./environment.ts";
 import { valueIn } from "./variables.ts";
 

@@ -1,5 +1,5 @@
 import type { Progress } from "../engine/ports.ts";
-import { terminal } from "../engine/text/index.ts";
+import { terminal } from "../text/index.ts";
 
 /** Progress as one line that is safe in any log. Undefined for what is too small to keep. */
 export function lineFor(progress: Progress): string | undefined {

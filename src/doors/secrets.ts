@@ -1,4 +1,4 @@
-import { isStandInPassword } from "../engine/text/index.ts";
+import { isStandInPassword } from "../text/index.ts";
 import type { Environment } from "./variables.ts";
 
 const NAMES_A_SECRET =

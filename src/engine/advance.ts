@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
+import { preamble } from "../context/preamble.ts";
+import { rankFiles } from "../context/ranking/index.ts";
 import { editCommands } from "./edits.ts";
 import { messageOf, Problem } from "./errors.ts";
 import type { Command, Heard, LostBase } from "./forum.ts";
 import { coversStep } from "./lease.ts";
-import { rankFiles } from "./locate/index.ts";
 import { obey } from "./obey.ts";
 import { type Library, runPhase } from "./phase.ts";
 import type { Ports } from "./ports.ts";
-import { preamble } from "./preamble.ts";
 import { type Change, ORCHESTRATOR, type Protocol, type Surroundings, UNSEEN } from "./protocol.ts";
 import { Overtaken, SessionRecord } from "./record.ts";
 import type { Cause, Halt, Session } from "./session.ts";

@@ -1,11 +1,11 @@
 import { z } from "zod";
+import { runTool, TOOLS } from "../context/tools.ts";
 import type { Share } from "./budget.ts";
 import { BadReply, messageOf, Problem } from "./errors.ts";
 import type { Chat, ToolCall, ToolResult, Turn, Usage } from "./model.ts";
 import type { Ports } from "./ports.ts";
 import type { Doc, Question } from "./protocol.ts";
 import type { Repo } from "./repo.ts";
-import { runTool, TOOLS } from "./tools.ts";
 
 const TOOL_TURNS = 12;
 /** A cache breakpoint looks back 20 blocks, and each call adds two. */

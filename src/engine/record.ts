@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
+import { commitBody, commitLine } from "../text/index.ts";
 import type { Commit, Files, Snapshot } from "./branch.ts";
 import { sumUsage } from "./budget.ts";
 import { editsOf } from "./edits.ts";
@@ -21,7 +22,6 @@ import {
   writeStatus,
 } from "./session.ts";
 import { isRecorded, type Spend, type Unrecorded, withSpend, withUnrecorded } from "./spend.ts";
-import { commitBody, commitLine } from "./text/index.ts";
 
 /** Before each new try at a commit that holds paid work. */
 const RETRY_SECONDS = [1, 3, 9, 27];

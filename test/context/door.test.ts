@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { openGit } from "../../src/adapters/git/git.ts";
 import { modelDoor } from "../../src/context/door.ts";
-import { rankFiles } from "../../src/engine/locate/index.ts";
-import { runTool } from "../../src/engine/tools.ts";
+import { rankFiles } from "../../src/context/ranking/index.ts";
+import { runTool } from "../../src/context/tools.ts";
 import { makeRepo } from "../support/repos.ts";
 import { githubToken, keyBody, pem } from "./keys.ts";
 

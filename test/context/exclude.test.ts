@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { loadConfig, loadExclude, parseConfig } from "../../src/config.ts";
+import { loadConfig, loadExclude, parseConfig } from "../../src/config/config.ts";
 import { exclusionOf } from "../../src/context/exclude.ts";
 
 const MEANT = ["secrets/a.txt", "data/list.csv"];

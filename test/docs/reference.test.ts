@@ -1,12 +1,12 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { Config } from "../../src/config.ts";
+import { Config } from "../../src/config/config.ts";
 import { EXCLUDED } from "../../src/context/exclude.ts";
-import { VERBS as COUNCIL_VERBS } from "../../src/council/commands.ts";
 import { program } from "../../src/doors/cli/program.ts";
 import * as api from "../../src/index.ts";
-import { VERBS as PLAN_VERBS } from "../../src/planning/commands.ts";
+import { VERBS as COUNCIL_VERBS } from "../../src/protocols/council/commands.ts";
+import { VERBS as PLAN_VERBS } from "../../src/protocols/planning/commands.ts";
 
 /** What the first column of a page's tables gives as code. A mention in passing documents nothing. */
 function entriesIn(page: string): string[] {

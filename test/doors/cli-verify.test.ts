@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { openGit } from "../../src/adapters/git/git.ts";
-import { verifyRecord } from "../../src/run/verify.ts";
+import { verifyRecord } from "../../src/hosts/local/verify.ts";
 import { cli } from "../support/doors.ts";
 import { DEMO_REPO, FAILING, panel } from "../support/replies.ts";
 import { makeRepo } from "../support/repos.ts";

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { workflowText } from "../../src/run/workflow.ts";
+import { workflowText } from "../../src/setup/workflow.ts";
 import { action, cli } from "../support/doors.ts";
 import { laptop } from "../support/laptop.ts";
 import { liveInLog } from "../support/page.ts";

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { logEntries, logEntry, logFor } from "../../src/engine/log.ts";
 import { ORCHESTRATOR } from "../../src/engine/protocol.ts";
-import { PLANNER } from "../../src/planning/personas.ts";
-import { awkward, forAll } from "./text/awkward.ts";
+import { PLANNER } from "../../src/protocols/planning/personas.ts";
+import { awkward, forAll } from "../text/awkward.ts";
 
 const entry = (step: string, rationale = `Why ${step}.`, persona = PLANNER, subject = "done") =>
   logEntry(persona, new Date("2026-01-02T03:04:05.678Z"), step, subject, rationale);

@@ -1,12 +1,12 @@
 import { setTimeout } from "node:timers/promises";
 import { onTestFinished } from "vitest";
 import { openMirror } from "../../src/adapters/git/mirror.ts";
-import { reviewedOf } from "../../src/adapters/github/app-events.ts";
 import { Pacer } from "../../src/adapters/github/client.ts";
 import { eventOf } from "../../src/adapters/github/events.ts";
 import { modelFrom } from "../../src/doors/environment.ts";
 import { STEP_DEADLINE_MS } from "../../src/engine/lease.ts";
-import { run } from "../../src/run.ts";
+import { reviewedOf } from "../../src/hosts/github/app-events.ts";
+import { run } from "../../src/hosts/github/events.ts";
 import { startGitHub } from "./github/index.ts";
 import { type Respond, startModel } from "./model/index.ts";
 import { DEMO_REPO, panel } from "./replies.ts";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { type Match, RECORDS, type Repo, type Search } from "../../engine/repo.ts";
-import { escapeRegExp, REDACTED } from "../../engine/text/credentials.ts";
+import { escapeRegExp, REDACTED } from "../../text/credentials.ts";
 import { ByteReader, decode, NEWLINE, NUL } from "./bytes.ts";
 import type { Git } from "./git.ts";
 import type { TreeEntry } from "./objects.ts";

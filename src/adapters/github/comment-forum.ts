@@ -4,7 +4,7 @@ import type { Unrecorded } from "../../engine/spend.ts";
 import type { Comments } from "./comments.ts";
 import { answerKey } from "./hearing.ts";
 import { keeping } from "./markers.ts";
-import { type PrintingOptions, printingAt } from "./printing.ts";
+import { type PrintingOptions, printingAt } from "./renderer.ts";
 import type { Repository } from "./repository.ts";
 import { Reviews } from "./reviews.ts";
 

@@ -1,7 +1,7 @@
-import { type Slash, slashIn } from "../../engine/commands.ts";
+import { type Slash, slashIn } from "../../text/slash.ts";
+import type { Said } from "./discussion.ts";
 import { markerOf, oursAmong } from "./markers.ts";
 import type { Repository } from "./repository.ts";
-import type { Said } from "./talk.ts";
 
 export const commentId = (id: number): string => `comment-${id}`;
 export const reviewId = (id: number): string => `review-${id}`;

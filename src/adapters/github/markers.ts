@@ -1,5 +1,5 @@
 import { type Unrecorded, unrecordedIn } from "../../engine/spend.ts";
-import { shorten } from "../../engine/text/index.ts";
+import { shorten } from "../../text/index.ts";
 import type { Repository, User } from "./repository.ts";
 
 /** GitHub refuses a body over 65,536 characters. */

@@ -1,5 +1,5 @@
 import type { Landing, Merged, View } from "../../engine/forum.ts";
-import { commitLine } from "../../engine/text/index.ts";
+import { commitLine } from "../../text/index.ts";
 import { hasStatus, unlessMissing } from "./client.ts";
 import { getPull, type Pull } from "./pull.ts";
 import type { Repository } from "./repository.ts";

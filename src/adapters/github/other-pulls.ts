@@ -1,4 +1,4 @@
-import { isPlanBranch, STATUS_PREFIX } from "./app-events.ts";
+import { isPlanBranch, STATUS_PREFIX } from "../../hosts/github/app-events.ts";
 import { getPull } from "./pull.ts";
 import type { Repository } from "./repository.ts";
 

@@ -1,18 +1,18 @@
 import type { Command, Facts, Forum, Heard, Landing, Status, View } from "../../engine/forum.ts";
 import type { Doc } from "../../engine/protocol.ts";
 import type { Unrecorded } from "../../engine/spend.ts";
-import { commitLine, statusText } from "../../engine/text/index.ts";
+import { commitLine, statusText } from "../../text/index.ts";
 import { hasStatus } from "./client.ts";
 import { Comments } from "./comments.ts";
+import { readTalk, type Talk } from "./discussion.ts";
 import { answerKey, commentId, lineId, reviewId } from "./hearing.ts";
 import { keeping, keptIn, marked } from "./markers.ts";
 import { landingOf, markReady, merge } from "./merge.ts";
 import { dequeue, enqueue } from "./merge-queue.ts";
-import { type PrintingOptions, printingAt } from "./printing.ts";
 import { type Pull, pullOf, pullsFrom } from "./pull.ts";
+import { type PrintingOptions, printingAt } from "./renderer.ts";
 import type { Repository } from "./repository.ts";
 import { Reviews } from "./reviews.ts";
-import { readTalk, type Talk } from "./talk.ts";
 
 export interface PullForumOptions extends PrintingOptions {
   session: string;

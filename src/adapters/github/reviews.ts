@@ -1,10 +1,10 @@
 import type { Review, Thread } from "../../engine/forum.ts";
 import type { Doc } from "../../engine/protocol.ts";
 import { hasStatus } from "./client.ts";
+import { type LineThread, readTalk, type Said } from "./discussion.ts";
 import { marked, oursAmong } from "./markers.ts";
-import type { Printing } from "./printing.ts";
+import type { Printing } from "./renderer.ts";
 import type { Repository } from "./repository.ts";
-import { type LineThread, readTalk, type Said } from "./talk.ts";
 
 const LINE_COMMENTS = 5;
 

@@ -1,4 +1,4 @@
-import { commitLine } from "../../engine/text/index.ts";
+import { commitLine } from "../../text/index.ts";
 import { hasStatus } from "./client.ts";
 import { marked, oursAmong, type Post } from "./markers.ts";
 import type { Repository } from "./repository.ts";

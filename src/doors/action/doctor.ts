@@ -1,9 +1,9 @@
 import * as core from "@actions/core";
 import type { RepoName } from "../../adapters/github/client.ts";
 import { plural } from "../../engine/reply.ts";
-import { examineRunner } from "../../run/doctor/index.ts";
-import { templates } from "../../run/ports.ts";
-import type { GitHubRuntime } from "../../run/site.ts";
+import type { GitHubRuntime } from "../../hosts/github/host.ts";
+import { templates } from "../../hosts/ports.ts";
+import { examineRunner } from "../../setup/doctor/index.ts";
 import type { Environment } from "../environment.ts";
 import { oneLine } from "../lines.ts";
 

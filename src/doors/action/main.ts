@@ -1,12 +1,12 @@
 import { readFile } from "node:fs/promises";
 import * as core from "@actions/core";
 import { systemClock } from "../../adapters/clock.ts";
-import { reviewedOf } from "../../adapters/github/app-events.ts";
 import { dispatchOf, eventOf } from "../../adapters/github/events.ts";
 import { messageOf, UsageProblem } from "../../engine/errors.ts";
-import { scrubber } from "../../engine/text/index.ts";
-import type { GitHubRuntime } from "../../run/site.ts";
-import { run } from "../../run.ts";
+import { reviewedOf } from "../../hosts/github/app-events.ts";
+import { run } from "../../hosts/github/events.ts";
+import type { GitHubRuntime } from "../../hosts/github/host.ts";
+import { scrubber } from "../../text/index.ts";
 import { type Environment, modelFrom, secretsIn, shutdownSignal } from "../environment.ts";
 import { onGitHub } from "../github.ts";
 import { lineFor, oneLine } from "../lines.ts";

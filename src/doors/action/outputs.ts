@@ -1,5 +1,5 @@
 import * as core from "@actions/core";
-import type { Result } from "../../run/site.ts";
+import type { Result } from "../../hosts/github/host.ts";
 import type { Environment } from "../environment.ts";
 import { oneLine } from "../lines.ts";
 

@@ -1,7 +1,7 @@
 import type { Probot } from "probot";
 import { z } from "zod";
-import { appEventsOf } from "../../adapters/github/app-events.ts";
-import { isWorthQueueing } from "../../run/app.ts";
+import { isWorthQueueing } from "../../hosts/github/app.ts";
+import { appEventsOf } from "../../hosts/github/app-events.ts";
 import type { Queue } from "./jobs.ts";
 import type { Metrics } from "./metrics.ts";
 

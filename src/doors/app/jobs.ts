@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { markerOf } from "../../adapters/github/markers.ts";
-import type { Errand } from "../../run/app.ts";
+import type { Errand } from "../../hosts/github/app.ts";
 
 export type Task =
   Errand | { kind: "sweep-app"; atStart: boolean } | { kind: "sweep-installation"; installedAt: string };

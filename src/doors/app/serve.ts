@@ -3,7 +3,7 @@ import { setTimeout } from "node:timers/promises";
 import { RequestError } from "@octokit/request-error";
 import { type Logger, Probot } from "probot";
 import { messageOf, UsageProblem } from "../../engine/errors.ts";
-import { scrubber } from "../../engine/text/index.ts";
+import { scrubber } from "../../text/index.ts";
 import { type Environment, modelFrom, secretsIn } from "../environment.ts";
 import { queueDeliveries } from "./deliveries.ts";
 import { listenAsWorker, listenForWebhooks, operatorRoutes } from "./http.ts";

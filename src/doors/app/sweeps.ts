@@ -2,7 +2,7 @@ import type { Logger } from "probot";
 import { type Connection, GitHub } from "../../adapters/github/client.ts";
 import { Repository } from "../../adapters/github/repository.ts";
 import { repositoriesOf } from "../../adapters/github/survey.ts";
-import { sweep } from "../../run/sweep.ts";
+import { sweep } from "../../hosts/github/sweep.ts";
 import type { Installation, Installations } from "./installations.ts";
 import type { Queue } from "./jobs.ts";
 import type { Settings } from "./settings.ts";

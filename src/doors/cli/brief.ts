@@ -5,8 +5,8 @@ import { Readable } from "node:stream";
 import { getStreamAsBuffer, MaxBufferError } from "get-stream";
 import { commandLine } from "../../adapters/templates.ts";
 import { messageOf, UsageProblem } from "../../engine/errors.ts";
-import { MOST_REQUEST_CHARACTERS } from "../../engine/remarks.ts";
-import { printable, terminal as safe, visible } from "../../engine/text/index.ts";
+import { MOST_REQUEST_CHARACTERS } from "../../protocols/request.ts";
+import { printable, terminal as safe, visible } from "../../text/index.ts";
 import type { Terminal } from "./terminal.ts";
 
 const TOO_LONG = `The brief is over ${MOST_REQUEST_CHARACTERS} characters. Commit the long part to the repository, and name its path.`;

@@ -1,7 +1,7 @@
-import type { CouncilReport } from "../../council/report.ts";
 import { UsageProblem } from "../../engine/errors.ts";
-import { openLocal } from "../../run/local.ts";
-import { conveneLocally } from "../../run/local-council.ts";
+import { openLocal } from "../../hosts/local/host.ts";
+import { conveneLocally } from "../../hosts/local/local-council.ts";
+import type { CouncilReport } from "../../protocols/council/report.ts";
 import { briefFrom } from "./brief.ts";
 import {
   EXIT,

@@ -1,4 +1,4 @@
-import { examineClone } from "../../run/doctor/index.ts";
+import { examineClone } from "../../setup/doctor/index.ts";
 import { originOf, repoNamed } from "../addresses.ts";
 import { modelFrom } from "../environment.ts";
 import { NO_TOKEN, repositoryAt } from "../github.ts";

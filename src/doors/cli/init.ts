@@ -1,6 +1,6 @@
 import { openGit } from "../../adapters/git/git.ts";
-import { setUp } from "../../run/init.ts";
-import { PLACEHOLDER } from "../../run/workflow.ts";
+import { setUp } from "../../setup/init.ts";
+import { PLACEHOLDER } from "../../setup/workflow.ts";
 import { originOf, repoNamed } from "../addresses.ts";
 import { repositoryAt } from "../github.ts";
 import { valueIn } from "../variables.ts";

@@ -1,5 +1,5 @@
 import { openGit } from "../../adapters/git/git.ts";
-import { planFromIssue } from "../../run/issue.ts";
+import { planFromIssue } from "../../hosts/github/issue.ts";
 import { issueNamed, originOf } from "../addresses.ts";
 import { onGitHub } from "../github.ts";
 import { EXIT, exitCodeOf, print, type RepoOptions, type Terminal, withRuntime } from "./terminal.ts";

@@ -1,9 +1,9 @@
-import { toList } from "../../config.ts";
+import { toList } from "../../config/config.ts";
 import { UsageProblem } from "../../engine/errors.ts";
-import type { Report } from "../../planning/report.ts";
-import { openLocal } from "../../run/local.ts";
-import { planLocally } from "../../run/local-plan.ts";
-import { preview } from "../../run/preview.ts";
+import { openLocal } from "../../hosts/local/host.ts";
+import { planLocally } from "../../hosts/local/local-plan.ts";
+import { preview } from "../../hosts/local/preview.ts";
+import type { Report } from "../../protocols/planning/report.ts";
 import { capsFrom } from "../models/caps.ts";
 import { briefFrom } from "./brief.ts";
 import { planIssue } from "./issue.ts";

@@ -1,8 +1,8 @@
 import { createRequire } from "node:module";
 import { Argument, Command, CommanderError, Option } from "commander";
 import { messageOf, UsageProblem } from "../../engine/errors.ts";
-import { terminal as safe } from "../../engine/text/index.ts";
-import type { Named } from "../../run/archive.ts";
+import type { Named } from "../../hosts/local/archive.ts";
+import { terminal as safe } from "../../text/index.ts";
 import { secretsIn } from "../environment.ts";
 import { council } from "./council.ts";
 import { demo } from "./demo.ts";

@@ -1,7 +1,7 @@
 import { type Git, openGit } from "../../adapters/git/git.ts";
 import { messageOf } from "../../engine/errors.ts";
-import { lookUp, type Named, sessionsIn } from "../../run/archive.ts";
-import { councilStory, planStory } from "../../run/story.ts";
+import { lookUp, type Named, sessionsIn } from "../../hosts/local/archive.ts";
+import { councilStory, planStory } from "../../hosts/local/story.ts";
 import { print, type RepoOptions, type Terminal, whereFlags } from "./terminal.ts";
 
 interface Row {

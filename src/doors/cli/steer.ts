@@ -1,9 +1,9 @@
 import { UsageProblem } from "../../engine/errors.ts";
-import { findSession, lookUp, type Named, PLANS } from "../../run/archive.ts";
-import { type Order, openLocal } from "../../run/local.ts";
-import { addressLocally } from "../../run/local-council.ts";
-import { commandLocally } from "../../run/local-plan.ts";
-import { fileIssues } from "../../run/work.ts";
+import { fileIssues } from "../../hosts/github/step-issues.ts";
+import { findSession, lookUp, type Named, PLANS } from "../../hosts/local/archive.ts";
+import { type Order, openLocal } from "../../hosts/local/host.ts";
+import { addressLocally } from "../../hosts/local/local-council.ts";
+import { commandLocally } from "../../hosts/local/local-plan.ts";
 import { originOf, repoNamed } from "../addresses.ts";
 import { repositoryAt } from "../github.ts";
 import { adjourn } from "./council.ts";

@@ -1,8 +1,8 @@
 import { systemClock } from "../../adapters/clock.ts";
 import { commandLine } from "../../adapters/templates.ts";
-import { terminalJson } from "../../engine/text/index.ts";
-import type { Models } from "../../run/models.ts";
-import { type Runtime, templates } from "../../run/ports.ts";
+import type { Models } from "../../hosts/models.ts";
+import { type Runtime, templates } from "../../hosts/ports.ts";
+import { terminalJson } from "../../text/index.ts";
 import { type Environment, modelFrom, modelOnDemand, secretsIn } from "../environment.ts";
 import { progressOn } from "./progress.ts";
 import { wrapped } from "./wrap.ts";

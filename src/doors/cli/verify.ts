@@ -1,6 +1,6 @@
 import { openGit } from "../../adapters/git/git.ts";
-import { lookUp } from "../../run/archive.ts";
-import { verifyRecord } from "../../run/verify.ts";
+import { lookUp } from "../../hosts/local/archive.ts";
+import { verifyRecord } from "../../hosts/local/verify.ts";
 import { EXIT, print, type RepoOptions, type Terminal } from "./terminal.ts";
 
 export async function verify(terminal: Terminal, typed: string, options: RepoOptions): Promise<number> {

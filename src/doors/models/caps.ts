@@ -1,9 +1,9 @@
 import { parseDocument } from "yaml";
 import { type ZodType, z } from "zod";
-import { toList } from "../../config.ts";
+import { toList } from "../../config/config.ts";
+import { ModelName, Prices } from "../../config/models.ts";
 import { UsageProblem } from "../../engine/errors.ts";
-import { ModelName, Prices } from "../../model-config.ts";
-import type { Caps } from "../../run/models.ts";
+import type { Caps } from "../../hosts/models.ts";
 import { type Environment, valueIn } from "../variables.ts";
 
 const DOLLARS = "must be a number of dollars above 0, such as 25";

@@ -1,6 +1,6 @@
 import { providerOf, routerOver } from "../../adapters/models/router.ts";
 import { UsageProblem } from "../../engine/errors.ts";
-import type { Models } from "../../run/models.ts";
+import type { Models } from "../../hosts/models.ts";
 import type { Environment } from "../variables.ts";
 import { capsFrom } from "./caps.ts";
 import { isBegun, providersFrom } from "./providers.ts";

@@ -5,7 +5,7 @@ import { federatedModel, fileToken, jobToken } from "../../adapters/models/feder
 import type { ProviderName } from "../../adapters/models/names.ts";
 import { openaiModel } from "../../adapters/models/openai.ts";
 import { type GoogleLogin, vertexModel } from "../../adapters/models/vertex.ts";
-import { toList } from "../../config.ts";
+import { toList } from "../../config/config.ts";
 import { UsageProblem } from "../../engine/errors.ts";
 import type { Model } from "../../engine/model.ts";
 import { addressIn, type Environment, valueIn } from "../variables.ts";

@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
 import { expect, test } from "vitest";
-import { appEventsOf } from "../../../src/adapters/github/app-events.ts";
+import { appEventsOf } from "../../../src/hosts/github/app-events.ts";
 import { MANIFEST } from "../../support/app.ts";
 import { appWorld } from "../../support/app-world.ts";
 

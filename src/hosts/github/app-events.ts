@@ -1,0 +1,115 @@
+import { z } from "zod";
+import { eventOf, type GitHubEvent, Repo } from "../../adapters/github/events.ts";
+
+type RepoName = z.infer<typeof Repo>;
+
+/** Looks at a plan session or a council again, by its branch. */
+export interface Woken {
+  kind: "wake";
+  repository: RepoName;
+  branch: string;
+  /** `continue` also runs the steps of a session that nobody has, and `take over` those of a dead runner's. */
+  to: "publish" | "continue" | "take over";
+}
+
+/** What only the App hears of. None of it is a request, so none of it needs anyone's authority. */
+export type AppEvent =
+  | Woken
+  | { kind: "pull"; repository: RepoName; number: number }
+  | { kind: "merge-group"; repository: RepoName; sha: string };
+
+export const STATUS_PREFIX = "plan-council/";
+const PLAN_BRANCH = /^plan\/session-\d+(-\d+)?$/;
+
+const Origin = z.object({ repository: Repo, sender: z.object({ login: z.string() }).nullish() });
+const End = z.object({ ref: z.string(), repo: z.object({ id: z.int() }).nullable() });
+const PullRequest = z.object({ number: z.int(), head: End, base: End });
+
+/** A fork's branch may have any name, and is never a session. */
+const ownBranch = ({ head, base }: z.infer<typeof PullRequest>): string[] =>
+  head.repo?.id === base.repo?.id ? [head.ref] : [];
+
+const onPull = (...actions: string[]): z.ZodType<string[]> =>
+  z
+    .object({ action: z.enum(actions), pull_request: PullRequest })
+    .transform(({ pull_request }) => ownBranch(pull_request));
+
+/** By event: the branches whose statuses or whose merge it may affect. */
+const TOUCHED = new Map<string, z.ZodType<string[]>>([
+  ["pull_request", onPull("synchronize", "closed", "reopened", "edited", "ready_for_review")],
+  ["pull_request_review", onPull("submitted", "dismissed")],
+  ["pull_request_review_thread", onPull("resolved")],
+  [
+    "status",
+    z
+      .object({
+        state: z.literal("success"),
+        context: z.string().refine((context) => !context.startsWith(STATUS_PREFIX)),
+        sha: z.string(),
+        branches: z.array(z.object({ name: z.string(), commit: z.object({ sha: z.string().nullable() }) })),
+      })
+      // The list also has every branch that merely contains the commit.
+      .transform(({ sha, branches }) =>
+        branches.flatMap(({ name, commit }) => (commit.sha === sha ? name : [])),
+      ),
+  ],
+  [
+    "check_run",
+    z
+      .object({
+        action: z.literal("completed"),
+        check_run: z.object({
+          conclusion: z.enum(["success", "neutral", "skipped"]),
+          check_suite: z.object({ head_branch: z.string() }),
+        }),
+      })
+      .transform(({ check_run }) => [check_run.check_suite.head_branch]),
+  ],
+]);
+
+const NewDiff = z.union([
+  z.object({ action: z.enum(["opened", "reopened", "synchronize"]), pull_request: PullRequest }),
+  z.object({
+    action: z.literal("edited"),
+    changes: z.object({ base: z.object({}) }),
+    pull_request: PullRequest,
+  }),
+]);
+
+const MergeGroup = z.object({
+  action: z.literal("checks_requested"),
+  merge_group: z.object({ head_sha: z.string() }),
+});
+
+export function isPlanBranch(name: string): boolean {
+  return PLAN_BRANCH.test(name);
+}
+
+/** A review of a plan may hold a command or move the gate, which the session sees for itself. The Action is woken for no more. */
+export function reviewedOf(name: string, payload: unknown): Woken | undefined {
+  if (name !== "pull_request_review" && name !== "pull_request_review_comment") return undefined;
+  const repository = Origin.safeParse(payload).data?.repository;
+  const branch = onPull("submitted", "dismissed", "created").safeParse(payload).data?.find(isPlanBranch);
+  return repository && branch ? { kind: "wake", repository, branch, to: "publish" } : undefined;
+}
+
+/** What a delivery asks of the App. `self` is its own login: what it did, it has published already. */
+export function appEventsOf(name: string, payload: unknown, self?: string): (AppEvent | GitHubEvent)[] {
+  const origin = Origin.safeParse(payload).data;
+  if (!origin) return [];
+  const { repository, sender } = origin;
+  if (name === "merge_group") {
+    const sha = MergeGroup.safeParse(payload).data?.merge_group.head_sha;
+    return sha ? [{ kind: "merge-group", repository, sha }] : [];
+  }
+  if (self !== undefined && sender?.login === self) return [];
+  const event = eventOf(name, payload);
+  if (event) return [event];
+
+  const plans = TOUCHED.get(name)?.safeParse(payload).data?.filter(isPlanBranch) ?? [];
+  if (plans.length > 0) return plans.map((branch) => ({ kind: "wake", repository, branch, to: "publish" }));
+  const pull = name === "pull_request" ? NewDiff.safeParse(payload).data?.pull_request : undefined;
+  return pull && !ownBranch(pull).some(isPlanBranch)
+    ? [{ kind: "pull", repository, number: pull.number }]
+    : [];
+}

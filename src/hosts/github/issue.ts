@@ -1,0 +1,98 @@
+import { randomUUID } from "node:crypto";
+import { GitHub, hasStatus, type RepoName, unlessMissing } from "../../adapters/github/client.ts";
+import { Comments } from "../../adapters/github/comments.ts";
+import { Issue } from "../../adapters/github/events.ts";
+import { mergedPull } from "../../adapters/github/pull.ts";
+import { Repository, type User } from "../../adapters/github/repository.ts";
+import { UsageProblem } from "../../engine/errors.ts";
+import { branchOf } from "../../protocols/planning/files.ts";
+import type { Report } from "../../protocols/planning/report.ts";
+import { type GitHubRuntime, type Site, siteOf } from "./host.ts";
+import { newestSession, takeUp } from "./label.ts";
+import { configOf } from "./live-config.ts";
+import { type PlanResult, wakePlan } from "./plan.ts";
+
+export interface IssueName {
+  repository: RepoName;
+  number: number;
+}
+
+export interface IssueReport extends Report {
+  pull: { number: number; url: string } | null;
+  /** Another runner has the session, and this one left it alone. */
+  busy: boolean;
+}
+
+/** What a label does, asked for by the token's owner. `again` is needed to follow a merged plan with another. */
+export async function planFromIssue(
+  { again = false, ...name }: IssueName & { again?: boolean | undefined },
+  runtime: GitHubRuntime,
+): Promise<IssueReport> {
+  const repository = new Repository(new GitHub(runtime.connection, name.repository));
+  const sender = await ownerOfToken(repository);
+  const { issue, readAt } = await readIssue(repository, name.number, sender);
+  const site = await siteOf(repository, await configOf(repository), runtime);
+
+  const now = runtime.clock.now().toISOString();
+  // Comments are dated by GitHub's clock, and a halt by that of whoever ran the session.
+  const cause = { id: `cli-${randomUUID()}`, at: readAt ?? now };
+  const resumeAt = Date.parse(now) > Date.parse(cause.at) ? now : cause.at;
+  const request = { issue, sender, cause, resumeAt };
+  const { report, pull, busy } =
+    (again ? undefined : await mergedPlan(site, issue.number)) ??
+    (await takeUp(site, request, new Comments(repository, issue.number)));
+  const { htmlUrl } = await repository.about();
+  return {
+    ...report,
+    pull: pull === undefined ? null : { number: pull, url: `${htmlUrl}/pull/${pull}` },
+    busy,
+  };
+}
+
+async function ownerOfToken({ github }: Repository): Promise<User> {
+  try {
+    return (await github.octokit.rest.users.getAuthenticated()).data;
+  } catch (error) {
+    if (hasStatus(error, 401))
+      throw new UsageProblem("GitHub rejected GITHUB_TOKEN. It is wrong or has expired: set a fresh one.");
+    if (!hasStatus(error, 403) || !/integration/i.test(error.reason)) throw error;
+    throw new UsageProblem(
+      "GITHUB_TOKEN is a workflow's or an App's. Use a person's token, or label the issue instead.",
+    );
+  }
+}
+
+async function readIssue(
+  repository: Repository,
+  number: number,
+  sender: User,
+): Promise<{ issue: Issue; readAt: string | undefined }> {
+  const { octokit, repo } = repository.github;
+  const name = `${repo.owner}/${repo.repo}`;
+  const found = await unlessMissing(octokit.rest.issues.get({ ...repo, issue_number: number }));
+  if (!found) {
+    throw new UsageProblem(
+      `There is no issue ${name}#${number} that GITHUB_TOKEN may see. Check the name, and the token's repositories.`,
+    );
+  }
+  if (found.data.pull_request)
+    throw new UsageProblem(`${name}#${number} is a pull request. Name the issue that is to be planned.`);
+  // Only those who may write are told who may.
+  const writes = await repository.canWrite(sender).catch((error: unknown) => {
+    if (hasStatus(error, 403)) return false;
+    throw error;
+  });
+  if (!writes) {
+    throw new UsageProblem(
+      `The token of ${sender.login} may not write to ${name}. Use one that may, or plan in a clone, without --issue.`,
+    );
+  }
+  const date = found.headers.date && new Date(found.headers.date).toJSON();
+  return { issue: Issue.parse(found.data), readAt: date ? date.replace(".000", "") : undefined };
+}
+
+async function mergedPlan(site: Site, issue: number): Promise<PlanResult | undefined> {
+  const id = await newestSession(site, issue);
+  if (!(await mergedPull(site.repository, branchOf(id)))) return undefined;
+  return wakePlan(site, id, { publishOnly: true });
+}

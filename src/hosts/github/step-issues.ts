@@ -1,0 +1,90 @@
+import { readTalk } from "../../adapters/github/discussion.ts";
+import type { Commented } from "../../adapters/github/events.ts";
+import { commentId, hear, problemKey } from "../../adapters/github/hearing.ts";
+import { oursAmong } from "../../adapters/github/markers.ts";
+import { mergedPull } from "../../adapters/github/pull.ts";
+import type { Repository } from "../../adapters/github/repository.ts";
+import { type Filed, StepIssues } from "../../adapters/github/step-issues.ts";
+import { Problem } from "../../engine/errors.ts";
+import type { Doc } from "../../engine/protocol.ts";
+import type { Session } from "../../engine/session.ts";
+import { readPlan } from "../../plan/schema.ts";
+import { planCommand } from "../../protocols/planning/commands.ts";
+import { branchOf, folderOf, MASTER_PLAN, PLAN_JSON } from "../../protocols/planning/files.ts";
+import type { State } from "../../protocols/planning/state.ts";
+import { assignments } from "../../protocols/planning/work.ts";
+import type { Slash } from "../../text/slash.ts";
+import { templates } from "../ports.ts";
+import type { Site } from "./host.ts";
+import { planOf } from "./plan.ts";
+
+/** How long a request for issues waits for an earlier one, whose runner may have died. */
+const PATIENCE_MS = 3 * 60_000;
+
+export interface FiledSteps {
+  id: string;
+  issues: { step: string; title: string; number: number }[];
+  unlinked: boolean;
+}
+
+/** Makes an issue of each step of a merged plan that has none yet. `ref` is where GitHub has the plan. */
+export async function fileIssues(
+  repository: Repository,
+  session: Session<State>,
+  ref: string,
+): Promise<FiledSteps> {
+  const { state, run, files } = session;
+  const plan = readPlan(files.get(PLAN_JSON));
+  if ("problem" in plan) throw new Problem(`${plan.problem}.`);
+  const planUrl = `${(await repository.about()).htmlUrl}/blob/${ref}/${folderOf(state.id)}/${MASTER_PLAN}`;
+  const tracker = new StepIssues(repository, run.since, state.request.issue ?? undefined);
+  const filed = new Map<string, Filed>();
+  const issues: FiledSteps["issues"] = [];
+  for (const { step, data } of assignments(state, plan)) {
+    const blockedBy = step.dependsOn.flatMap((id) => filed.get(id) ?? []);
+    const issue = await tracker.file({
+      key: `step:${state.id}:${step.id}`,
+      title: `${step.title} (${step.id} of plan ${state.id})`,
+      body: templates.document(
+        { template: "step-issue", data: { ...data, planUrl, after: blockedBy } },
+        run.words,
+      ),
+      blockedBy,
+    });
+    filed.set(step.id, issue);
+    issues.push({ step: step.id, title: step.title, number: issue.number });
+  }
+  return { id: state.id, issues, unlinked: tracker.unlinked };
+}
+
+/** `/plan issues` */
+export async function issuesOnRequest(site: Site, event: Commented, id: string): Promise<Doc> {
+  const pull = await mergedPull(site.repository, branchOf(id));
+  const session = pull && (await planOf(site, id, pull.head));
+  if (!pull || !session) return { template: "answers/not-merged", data: {} };
+  const where = { issue: session.state.request.issue ?? undefined, pull: pull.number };
+  while (await earlierRequest(site, event, where)) await site.repository.github.pause(5_000);
+  return { template: "answers/issues", data: await fileIssues(site.repository, session, pull.head) };
+}
+
+/** A merged session has no lease, so two requests at once take turns by the order of their comments. */
+async function earlierRequest(
+  { repository, config, runtime }: Site,
+  { comment }: Commented,
+  where: Parameters<typeof readTalk>[1],
+): Promise<boolean> {
+  const { onIssue, onPull } = await readTalk(repository, where);
+  const since = new Date(runtime.clock.now().getTime() - PATIENCE_MS).toISOString();
+  const comments = [...onIssue, ...onPull];
+  const heard = await hear(repository, comments, {
+    since,
+    allowedBots: config.allowed_bots,
+    idOf: commentId,
+  });
+  const ours = await oursAmong(repository, comments);
+  return heard.some(({ id, slash }) => id < comment.id && asksForIssues(slash) && !ours.has(problemKey(id)));
+}
+
+export function asksForIssues(slash: Slash | undefined): boolean {
+  return slash?.name === "plan" && planCommand(slash.rest).verb === "issues";
+}

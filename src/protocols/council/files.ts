@@ -1,0 +1,28 @@
+import type { Desk, Doc } from "../../engine/protocol.ts";
+
+export const CONTEXT = "context.md";
+export const FRAME = "01_frame.md";
+export const SEATS = "02_seats.md";
+export const TENSIONS = "03_tensions.md";
+export const POSITIONS = "04_positions.md";
+export const SYNTHESIS = "05_synthesis.md";
+export const DECISION = "06_decision.md";
+
+export const openingFile = (name: string): string => `opening-${name}.md`;
+export const rebuttalFile = (tension: number, name: string): string => `rebuttal-${tension}-${name}.md`;
+
+export const branchOf = (id: string): string => `council/${id}`;
+export const sessionOf = (id: string): string => `council-${id}`;
+export const folderOf = (id: string): string => `.plans/${sessionOf(id)}`;
+
+const STAGES = [FRAME, SEATS, "opening-", TENSIONS, "rebuttal-", POSITIONS];
+
+/** The matter before the council, and the debate up to and including one stage. */
+export function reading(desk: Desk, upTo: (typeof STAGES)[number]): Doc {
+  const starts = ["../", CONTEXT, ...STAGES.slice(0, STAGES.indexOf(upTo) + 1)];
+  const names = [...desk.files.keys()].sort();
+  const files = starts.flatMap((start) =>
+    names.filter((name) => name.startsWith(start)).map((name) => ({ name, text: desk.files.get(name) })),
+  );
+  return { template: "council/reading", data: { files } };
+}

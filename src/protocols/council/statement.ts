@@ -1,0 +1,65 @@
+import { z } from "zod";
+import { BadReply, Problem } from "../../engine/errors.ts";
+import type { Change, Desk, Question } from "../../engine/protocol.ts";
+import { Text } from "../../engine/reply.ts";
+import { type Advisor, advisorBrief, FACILITATOR, FACILITATOR_BRIEF } from "./advisors.ts";
+import { present, type State } from "./state.ts";
+
+const Judgement = z.object({ rationale: Text, reminder: z.string(), inCharacter: z.boolean() });
+
+/** An advisor's statement. One that breaks the protocol or its character goes back once; then the advisor is out. */
+export async function statementOf<R extends object>(
+  desk: Desk,
+  state: State,
+  name: Advisor,
+  question: Pick<Question<R>, "reading" | "job" | "reply">,
+): Promise<{ statement: R } | { excuse: string }> {
+  try {
+    const must = (statement: R): Promise<string[]> => characterProblems(desk, state, name, statement);
+    return { statement: await desk.ask({ ...question, persona: advisorBrief(name), repairs: 1, must }) };
+  } catch (error) {
+    // An outage is no fault of the advisor's: the council waits, and can be resumed whole.
+    if (error instanceof BadReply) return { excuse: error.message };
+    throw error;
+  }
+}
+
+async function characterProblems(
+  desk: Desk,
+  state: State,
+  name: Advisor,
+  statement: object,
+): Promise<string[]> {
+  const { inCharacter, reminder, rationale } = await desk
+    .ask({
+      aside: { name: "character", persona: FACILITATOR },
+      persona: FACILITATOR_BRIEF,
+      job: {
+        template: "council/character",
+        data: {
+          name,
+          dilemma: state.frame?.dilemma ?? state.matter.title,
+          statement: JSON.stringify(statement, null, 2),
+        },
+      },
+      reply: Judgement,
+    })
+    .catch((error: unknown) => {
+      throw error instanceof BadReply
+        ? new Problem(`The facilitator could not judge it: ${error.message}`)
+        : error;
+    });
+  return inCharacter ? [] : [`Out of character: ${reminder || rationale}`];
+}
+
+export function excusing(state: State, name: Advisor, stage: string, reason: string): Change<State> {
+  const excused = state.excused.some((gone) => gone.name === name)
+    ? state.excused
+    : [...state.excused, { name, reason }];
+  return { subject: `${stage}(${name}): excused`, rationale: reason, state: { ...state, excused } };
+}
+
+/** A debate needs two voices. With fewer, there is no synthesis. */
+export function onTo(state: State, phase: State["phase"]): State {
+  return { ...state, phase: present(state).length < 2 ? "adjourned" : phase };
+}

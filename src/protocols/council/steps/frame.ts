@@ -1,0 +1,39 @@
+import { z } from "zod";
+import type { Step } from "../../../engine/protocol.ts";
+import { Text } from "../../../engine/reply.ts";
+import { translate } from "../../../engine/translate.ts";
+import { FACILITATOR, FACILITATOR_BRIEF } from "../advisors.ts";
+import { CONTEXT, FRAME, reading } from "../files.ts";
+import { asking, Frame, type State } from "../state.ts";
+
+/** After this many answers, the facilitator must work with what it has. */
+const MOST_QUESTIONS = 2;
+
+const Reply = z.object({ rationale: Text, ...Frame.shape, unclear: Text.nullable(), inEnglish: z.boolean() });
+
+export function frameStep(state: State): Step<State> {
+  const { answers } = state;
+  return {
+    id: `frame-${answers.length + 1}`,
+    persona: FACILITATOR,
+    round: 0,
+    async run(desk) {
+      const mayAsk = answers.length < MOST_QUESTIONS;
+      const { rationale, unclear, inEnglish, ...frame } = await desk.ask({
+        persona: FACILITATOR_BRIEF,
+        reading: reading(desk, CONTEXT),
+        job: { template: "council/frame", data: { answers, mayAsk } },
+        reply: Reply,
+      });
+      const words = inEnglish ? {} : await translate(desk, FACILITATOR, FACILITATOR_BRIEF, frame.dilemma);
+      const text = mayAsk ? unclear : null;
+      return (latest) => ({
+        subject: text ? "frame: a question first" : `frame: ${frame.dilemma}`,
+        rationale,
+        words,
+        files: { [FRAME]: { template: "council/frame", data: { frame, answers, unclear: text } } },
+        state: text ? asking(latest, { kind: "unclear", text }) : { ...latest, frame, phase: "seat" },
+      });
+    },
+  };
+}

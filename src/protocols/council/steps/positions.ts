@@ -1,0 +1,37 @@
+import { z } from "zod";
+import type { Step } from "../../../engine/protocol.ts";
+import { onceEach, Text } from "../../../engine/reply.ts";
+import { FACILITATOR, FACILITATOR_BRIEF } from "../advisors.ts";
+import { POSITIONS, reading } from "../files.ts";
+import { present, Shift, type State } from "../state.ts";
+
+const Reply = z.object({ rationale: Text, shifts: z.array(Shift) });
+
+export function positionsStep(state: State): Step<State> {
+  return {
+    id: "positions",
+    persona: FACILITATOR,
+    round: 2,
+    async run(desk) {
+      const advisors = present(state);
+      const { rationale, shifts } = await desk.ask({
+        persona: FACILITATOR_BRIEF,
+        reading: reading(desk, "rebuttal-"),
+        job: { template: "council/positions", data: { advisors } },
+        reply: Reply,
+        must: (given) =>
+          onceEach(
+            "shifts",
+            given.shifts.map(({ advisor }) => advisor),
+            advisors,
+          ),
+      });
+      return (latest) => ({
+        subject: `positions: ${shifts.filter(({ kind }) => kind !== "unchanged").length} of ${shifts.length} moved`,
+        rationale,
+        files: { [POSITIONS]: { template: "council/positions", data: { shifts, level: "#" } } },
+        state: { ...latest, shifts, phase: "synthesis" },
+      });
+    },
+  };
+}

@@ -1,0 +1,50 @@
+import { z } from "zod";
+import type { Change, Step } from "../../../engine/protocol.ts";
+import { Text } from "../../../engine/reply.ts";
+import { advisor } from "../advisors.ts";
+import { reading, rebuttalFile, TENSIONS } from "../files.ts";
+import { Rebuttal, type State } from "../state.ts";
+import { excusing, onTo, statementOf } from "../statement.ts";
+import { speakers } from "./tensions.ts";
+
+const Reply = z.object({ rationale: Text, ...Rebuttal.shape });
+
+export function rebuttalStep(state: State, { tension, name }: State["owed"][number]): Step<State> {
+  return {
+    id: `rebuttal/${tension}-${name}`,
+    persona: advisor(name),
+    round: 2,
+    async run(desk) {
+      const { title, one, other } = state.tensions[tension - 1] ?? {};
+      const [own, theirs] = one?.advisors.includes(name) ? [one, other] : [other, one];
+      const heard = await statementOf(desk, state, name, {
+        reading: reading(desk, TENSIONS),
+        job: { template: "council/rebuttal", data: { tension, title, own, theirs } },
+        reply: Reply,
+      });
+      const record = (latest: State): Change<State> => {
+        if ("excuse" in heard) return excusing(latest, name, "rebuttal", heard.excuse);
+        const { rationale, ...said } = heard.statement;
+        const rebuttal = { tension, name, ...said };
+        // A step that failed is committed after its peers, and still takes its own place.
+        const turns = speakers(latest.tensions);
+        const place = (one: typeof rebuttal): number =>
+          turns.findIndex((turn) => turn.tension === one.tension && turn.name === one.name);
+        const rebuttals = [...latest.rebuttals, rebuttal].sort((a, b) => place(a) - place(b));
+        return {
+          subject: `rebuttal(${name}): ${said.stance}s on tension ${tension}`,
+          rationale,
+          files: {
+            [rebuttalFile(tension, name)]: { template: "council/rebuttal", data: { rebuttal, level: "#" } },
+          },
+          state: { ...latest, rebuttals },
+        };
+      };
+      return (latest) => {
+        const owed = latest.owed.filter((turn) => turn.tension !== tension || turn.name !== name);
+        const change = record({ ...latest, owed });
+        return owed.length > 0 ? change : { ...change, state: onTo(change.state, "positions") };
+      };
+    },
+  };
+}

@@ -1,0 +1,59 @@
+import { z } from "zod";
+import type { Step } from "../../../engine/protocol.ts";
+import { repeated, Text } from "../../../engine/reply.ts";
+import { Advisor, FACILITATOR, FACILITATOR_BRIEF } from "../advisors.ts";
+import { FRAME, reading, SEATS } from "../files.ts";
+import { asking, isEmbedded, type State } from "../state.ts";
+
+const SEATS_FOR = { narrow: 3, "several factors": 4, complex: 5 };
+
+const Reply = z.object({
+  rationale: Text,
+  breadth: z.enum(["narrow", "several factors", "complex"]),
+  seats: z.array(z.object({ reason: Text, name: Advisor })),
+  unknownRoles: z.array(z.object({ asked: Text, nearest: Advisor })),
+  stressTest: z.boolean(),
+});
+type Reply = z.infer<typeof Reply>;
+
+export function seatStep(state: State): Step<State> {
+  const answer = state.answers.find(({ question }) => question.kind === "role") ?? null;
+  return {
+    id: answer ? "seat-2" : "seat-1",
+    persona: FACILITATOR,
+    round: 0,
+    async run(desk) {
+      const { rationale, seats, unknownRoles } = await desk.ask({
+        persona: FACILITATOR_BRIEF,
+        reading: reading(desk, FRAME),
+        job: { template: "council/seat", data: { answer } },
+        reply: Reply,
+        must: (given) => problemsOf(given),
+      });
+      if (unknownRoles.length > 0 && !answer && !isEmbedded(state)) {
+        return (latest) => ({
+          subject: "seat: a role to confirm",
+          rationale,
+          state: asking(latest, { kind: "role", roles: unknownRoles }),
+        });
+      }
+      return (latest) => ({
+        subject: `seat: ${seats.map(({ name }) => name).join(", ")}`,
+        rationale,
+        files: { [SEATS]: { template: "council/seats", data: { seats } } },
+        state: { ...latest, seats, phase: "openings" },
+      });
+    },
+  };
+}
+
+function problemsOf({ breadth, seats, stressTest }: Reply): string[] {
+  const names = seats.map(({ name }) => name);
+  return [
+    ...repeated("seats", names),
+    ...(names.length === SEATS_FOR[breadth]
+      ? []
+      : [`"${breadth}" takes exactly ${SEATS_FOR[breadth]} advisors.`]),
+    ...(stressTest && !names.includes("devils-advocate") ? ["A stress test needs devils-advocate."] : []),
+  ];
+}

@@ -1,0 +1,75 @@
+import { z } from "zod";
+import { citationProblems, lineOf } from "../../../context/citation.ts";
+import type { Desk, Step } from "../../../engine/protocol.ts";
+import { Text } from "../../../engine/reply.ts";
+import { FACILITATOR, FACILITATOR_BRIEF } from "../advisors.ts";
+import { openingFile, POSITIONS, reading, rebuttalFile, SYNTHESIS } from "../files.ts";
+import { asking, isEmbedded, type Located, Point, type State, Synthesis } from "../state.ts";
+
+const Reply = z.object({
+  rationale: Text,
+  ...Synthesis.shape,
+  defects: z.array(Point),
+  notes: z.array(Point),
+});
+type Reply = z.infer<typeof Reply>;
+
+export function synthesisStep(state: State): Step<State> {
+  return {
+    id: "synthesis",
+    persona: FACILITATOR,
+    round: 2,
+    async run(desk) {
+      const { excused, matter } = state;
+      const { rationale, ...reply } = await desk.ask({
+        persona: FACILITATOR_BRIEF,
+        reading: reading(desk, POSITIONS),
+        job: {
+          template: "council/synthesis",
+          data: { short: state.shifts.length === 0, kind: matter.kind, excused },
+        },
+        reply: Reply,
+        must: (given) => dissentProblems(given, state, desk),
+        should: ({ defects, notes }) => citationProblems(desk, [...defects, ...notes]),
+      });
+      const place = (points: Reply["notes"]): Promise<Located[]> =>
+        Promise.all(points.map((point) => located(point, state, desk)));
+      const synthesis = { ...reply, defects: await place(reply.defects), notes: await place(reply.notes) };
+      return (latest) => ({
+        subject: `synthesis: dissent by ${synthesis.dissent.advisor}`,
+        rationale,
+        files: { [SYNTHESIS]: { template: "council/synthesis", data: { synthesis, excused } } },
+        state: isEmbedded(latest)
+          ? { ...latest, synthesis, phase: "decided" }
+          : asking({ ...latest, synthesis }, { kind: "path", options: synthesis.paths }),
+      });
+    },
+  };
+}
+
+/** The dissent must be one that the named advisor really voiced, not one made up to fill the place. */
+function dissentProblems({ dissent }: Reply, { openings, rebuttals, tensions }: State, desk: Desk): string[] {
+  const { advisor, quote } = dissent;
+  const statements = [...openings, ...rebuttals].filter(({ name }) => name === advisor);
+  if (statements.length === 0) return [`${advisor} did not speak, so the dissent cannot be theirs.`];
+  const files = [openingFile(advisor), ...tensions.map((_, index) => rebuttalFile(index + 1, advisor))];
+  const said = [...statements.flatMap(Object.values), ...files.map((file) => desk.files.get(file))]
+    .flat()
+    .join("\n");
+  return lineOf(said, quote) === null
+    ? [`${advisor} did not say ${JSON.stringify(quote)}. Copy their words exactly.`]
+    : [];
+}
+
+/** A passage may occur twice in a file, and then the one that the pull request changed is meant. */
+async function located(point: z.infer<typeof Point>, { matter }: State, desk: Desk): Promise<Located> {
+  const text = desk.scrub((await desk.repo.read(point.path)) ?? "");
+  const quote = desk.scrub(point.quote);
+  const lines = text.split("\n");
+  const hunks = Object.hasOwn(matter.hunks, point.path) ? matter.hunks[point.path] : [];
+  for (const [first, last] of hunks ?? []) {
+    const within = lineOf(lines.slice(first - 1, last).join("\n"), quote);
+    if (within !== null) return { ...point, line: first + within - 1, changed: true };
+  }
+  return { ...point, line: lineOf(text, quote), changed: false };
+}

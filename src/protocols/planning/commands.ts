@@ -1,0 +1,171 @@
+import { closest, distance } from "fastest-levenshtein";
+import { messageOf } from "../../engine/errors.ts";
+import type { Command } from "../../engine/forum.ts";
+import type { Change, Doc } from "../../engine/protocol.ts";
+import type { Session } from "../../engine/session.ts";
+import { firstWord, slashIn } from "../../text/slash.ts";
+import { accept, RESERVATION, withPicks } from "./choices.ts";
+import { openBlockers, withPosts } from "./ledger.ts";
+import { rosterIn } from "./roster.ts";
+import { Instruction, type Phase, type State } from "./state.ts";
+
+export const VERBS = ["revise", "replan", "accept", "overrule", "uphold", "stop", "resume", "issues"];
+
+/** The phases in which the Architect's work stands, and must be done again if its grounds change. */
+const DESIGNED: readonly Phase[] = ["specs", "master", "audit", "passed", "failed"];
+
+const RULINGS = ["overrule", "uphold"];
+const NEXT_RULING = /\n[^\S\n]*\/plan:?\s+(?=(?:overrule|uphold)\b)/i;
+
+/** Reads what follows `/plan`. Whatever is no command gets help. */
+export function planCommand(rest: string): Pick<Command, "verb" | "text" | "refusal"> {
+  const { word, text } = firstWord(rest);
+  if (VERBS.includes(word)) {
+    // A second command must not be taken for the first one's text. But a stop is never refused.
+    const parts = RULINGS.includes(word) ? rest.split(NEXT_RULING) : [rest];
+    const twice = word !== "stop" && parts.some((part) => slashIn(part));
+    return twice ? refused({ template: "answers/one-command", data: {} }) : { verb: word, text };
+  }
+  const meant = closest(word.slice(0, 20), VERBS);
+  const mistyped = word !== "help" && distance(word.slice(0, 20), meant) <= 2;
+  return refused({
+    template: "answers/help",
+    data: { typed: `/plan ${word}`, meant: mistyped ? `/plan ${meant}` : null },
+  });
+}
+
+/**
+ * The verb with which a comment tries to steer a plan: "" if it is mistyped, in the command's own name too.
+ * Undefined for any other comment, and for what only asks for help or for issues.
+ */
+export function attemptIn(comment: string): string | undefined {
+  const slash = slashIn(comment);
+  if (slash?.name === "plan") {
+    const { verb, text, refusal } = planCommand(slash.rest);
+    if (["help", "issues"].includes(firstWord(slash.rest).word)) return undefined;
+    return refusal || (verb === "accept" && RESERVATION.test(text)) ? "" : verb;
+  }
+  const [, first = "", second = ""] = /^\s*[/\\] ?([a-z_-]{3,20})[: ]*([a-z]{0,20})/i.exec(comment) ?? [];
+  const isNear = (typed: string): boolean =>
+    VERBS.some((verb) => distance(typed.toLowerCase(), `plan${verb}`) <= 2);
+  return isNear(first) || isNear(first + second) ? "" : undefined;
+}
+
+export function refused(refusal: Doc): Pick<Command, "verb" | "text" | "refusal"> {
+  return { verb: "help", text: "", refusal };
+}
+
+export function obey({ state }: Session<State>, command: Command): Change<State> | Doc {
+  if (command.verb === "replan") return replan(state, command);
+  if (command.verb === "accept") return accept(state, command);
+  if (RULINGS.includes(command.verb)) return ruleOnAll(state, command);
+  const { verb, by, text, about = null } = command;
+  if (state.phase === "questions" && !command.passive)
+    return { template: "answers/questions-first", data: {} };
+  if (text.trim() === "") {
+    // Line comments have just been taken up, and they say what to change.
+    const told = state.instructions.some(({ change }) => change === null);
+    return told
+      ? { state, subject: `revise: asked by ${by}`, rationale: "" }
+      : { template: "answers/no-text", data: { verb } };
+  }
+  const instructed = instruct(state, command, { source: Instruction.shape.source.parse(verb), about, text });
+  return {
+    subject: `instruction(${verb}): ${instructed.instructions.at(-1)?.id} from ${by}`,
+    rationale: text,
+    state: redesign(withPicks(instructed, verb === "edit" ? "" : text), state.audits.grant),
+  };
+}
+
+function instruct(
+  state: State,
+  { id, by }: Command,
+  said: Pick<Instruction, "source" | "about" | "text">,
+): State {
+  const instruction = { id: `I-${state.instructions.length + 1}`, command: id, by, ...said, change: null };
+  return { ...state, instructions: [...state.instructions, instruction] };
+}
+
+/** Allows at least `audits` more, and remembers the steps that the maintainer was looking at. */
+function reopened(state: State, audits: number): State {
+  const atRest = state.phase === "passed" || state.phase === "failed";
+  return {
+    ...state,
+    audits: { ...state.audits, max: Math.max(state.audits.max, state.audits.current + audits) },
+    revised: atRest || (!state.revised && state.steps.length > 0) ? state.steps : state.revised,
+  };
+}
+
+function redesign(state: State, audits: number): State {
+  const needless = state.phase === "council" && openBlockers(state.ledger).length === 0;
+  return {
+    ...reopened(state, audits),
+    phase: needless || DESIGNED.includes(state.phase) ? "architecture" : state.phase,
+  };
+}
+
+function replan(state: State, { by, text }: Command): Change<State> | Doc {
+  const questions = state.phase === "questions" ? (state.strategy?.questions ?? []) : [];
+  if (questions.length > 0 && text.trim() === "") return { template: "answers/questions-first", data: {} };
+  let { fixed } = state.seating;
+  try {
+    const asked = rosterIn(text, Object.keys(state.seating.custom));
+    if (asked.length > 0) fixed = asked;
+  } catch (error) {
+    return { template: "answers/problem", data: { problem: messageOf(error) } };
+  }
+  return {
+    subject: `replan: asked by ${by}`,
+    rationale: text,
+    state: {
+      ...reopened(state, state.audits.grant),
+      phase: "strategy",
+      seating: { ...state.seating, fixed },
+      amendments: [...state.amendments, ...(text.trim() ? [{ by, text, questions }] : [])],
+    },
+  };
+}
+
+/** A comment may hold a ruling on each line. One that cannot be followed undoes them all. */
+function ruleOnAll(state: State, command: Command): Change<State> | Doc {
+  const made: Change<State>[] = [];
+  for (const part of `${command.verb} ${command.text}`.split(NEXT_RULING)) {
+    const { word, text } = firstWord(part.trim());
+    const outcome = rule(made.at(-1)?.state ?? state, { ...command, verb: word, text });
+    if ("template" in outcome) return outcome;
+    made.push(outcome);
+  }
+  return {
+    state: made.at(-1)?.state ?? state,
+    subject: made.map(({ subject }) => subject).join("; "),
+    rationale: made.map(({ rationale }) => rationale).join("\n\n"),
+  };
+}
+
+/** `overrule O-3 <reason>` and `uphold O-3`, of one blocker or of several. */
+function rule(state: State, command: Command): Change<State> | Doc {
+  const { verb, by } = command;
+  // An id on a later line begins the reason, and is not ruled on.
+  const [, named = "", reason = ""] =
+    /^((?:(?:[^\S\n]|[,&`*])*(?:and )?[o0][-‑–]?\d+\b)*)[`*]*[\s:,.–—-]*([\s\S]*)$/i.exec(command.text) ?? [];
+  const ids = [...new Set([...named.matchAll(/[o0][-‑–]?(\d+)/gi)].map(([, number]) => `O-${number}`))];
+  const open = openBlockers(state.ledger);
+  const ruled = open.filter(({ id }) => ids.includes(id));
+  if (ids.length === 0 || ruled.length < ids.length) {
+    const unknown = ids.filter((id) => !ruled.some((objection) => objection.id === id));
+    return { template: "answers/not-open", data: { verb, unknown, open: open.map(({ id }) => id) } };
+  }
+  if (verb === "overrule" && reason.trim() === "") return { template: "answers/no-reason", data: { ids } };
+
+  const move = verb === "uphold" ? ("upheld" as const) : ("overruled" as const);
+  const posts = ids.map((id) => ({ id, round: state.rounds.current, by, move, text: reason }));
+  let after = { ...state, ledger: withPosts(state.ledger, posts) };
+  for (const { id, claim, remedy } of move === "upheld" ? ruled : []) {
+    after = instruct(after, command, {
+      source: "upheld",
+      about: id,
+      text: [claim, remedy, reason].join(" ").trim(),
+    });
+  }
+  return { subject: `${verb}: ${ids.join(", ")} by ${by}`, rationale: reason, state: redesign(after, 1) };
+}

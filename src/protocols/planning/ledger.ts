@@ -1,0 +1,151 @@
+import { z } from "zod";
+import { lineOf } from "../../context/citation.ts";
+import type { Files } from "../../engine/branch.ts";
+import { Text } from "../../engine/reply.ts";
+import { CONSTRAINTS, STRATEGY } from "./files.ts";
+import { PLANNER, SECURITY_COUNSEL } from "./personas.ts";
+
+export const Severity = z.enum(["blocker", "concern"]);
+
+/** An objection in its raiser's words. */
+export const Grievance = z.object({
+  quote: Text,
+  claim: Text,
+  evidence: Text,
+  remedy: Text,
+  file: z.string(),
+});
+export type Grievance = z.infer<typeof Grievance>;
+
+const Post = z.object({
+  round: z.int(),
+  by: z.string(),
+  /** The last two are a maintainer's rulings. */
+  move: z.enum(["adopted", "declined", "withdrawn", "held", "overruled", "upheld"]),
+  text: z.string(),
+});
+export type Post = z.infer<typeof Post>;
+
+export const Objection = z.object({
+  id: z.string(),
+  round: z.int(),
+  raisedIn: z.enum(["review", "refine"]),
+  raiser: z.string(),
+  /** Who wrote the file that it targets. */
+  author: z.string(),
+  severity: Severity,
+  ...Grievance.shape,
+  posts: z.array(Post),
+});
+export type Objection = z.infer<typeof Objection>;
+
+export type Standing =
+  /** Its author has yet to answer, or to answer again after the raiser held. */
+  | "unanswered"
+  /** A declined blocker. */
+  | "disputed"
+  /** Against a requirement or a constraint, so it is the Auditor's to weigh. */
+  | "referred"
+  /** A concern left standing after a refine, which nobody answers. */
+  | "noted"
+  | Exclude<Post["move"], "held">;
+
+/** The authors of the two files that bind the panel. They are not on it, and do not answer. */
+export const UPSTREAM: ReadonlyMap<string, string> = new Map([
+  [STRATEGY, PLANNER.name],
+  [CONSTRAINTS, SECURITY_COUNSEL.name],
+]);
+
+export function standingOf(objection: Objection): Standing {
+  if (UPSTREAM.has(objection.file)) return "referred";
+  if (objection.raisedIn === "refine") return "noted";
+  const move = objection.posts.at(-1)?.move;
+  if (move === undefined || move === "held") return "unanswered";
+  return move === "declined" && objection.severity === "blocker" ? "disputed" : move;
+}
+
+export function standing(ledger: readonly Objection[], ...standings: Standing[]): Objection[] {
+  return ledger.filter((objection) => standings.includes(standingOf(objection)));
+}
+
+export function openBlockers(ledger: readonly Objection[]): Objection[] {
+  return standing(ledger, "unanswered", "disputed").filter(({ severity }) => severity === "blocker");
+}
+
+/** The views that did not prevail, or have not yet. */
+export function dissent(ledger: readonly Objection[]): Objection[] {
+  return standing(ledger, "disputed", "declined", "overruled", "referred", "noted");
+}
+
+export function isRuling({ move }: Post): boolean {
+  return move === "overruled" || move === "upheld";
+}
+
+/** The ledger as it stood when a phase began, so that a resumed step reads what its peers read. */
+export function ledgerBefore(
+  ledger: readonly Objection[],
+  round: number,
+  phase: "review" | "refine",
+): Objection[] {
+  const earlier = (when: number, during: typeof phase): boolean =>
+    when < round || (when === round && during === "review" && phase === "refine");
+  const phaseOf = ({ move }: Post): typeof phase =>
+    move === "held" || move === "withdrawn" ? "review" : "refine";
+  return ledger
+    .filter((objection) => earlier(objection.round, objection.raisedIn))
+    .map((objection) => ({
+      ...objection,
+      posts: objection.posts.filter((post) => isRuling(post) || earlier(post.round, phaseOf(post))),
+    }));
+}
+
+export function withPosts(
+  ledger: readonly Objection[],
+  posts: readonly (Post & { id: string })[],
+): Objection[] {
+  return ledger.map((objection) => ({
+    ...objection,
+    posts: [
+      ...objection.posts,
+      ...posts.filter(({ id }) => id === objection.id).map((post) => Post.parse(post)),
+    ],
+  }));
+}
+
+/** For templates. */
+export function described(objection: Objection): Objection & { standing: Standing; last: Post | null } {
+  return { ...objection, standing: standingOf(objection), last: objection.posts.at(-1) ?? null };
+}
+
+/** The files that a specialist may object to, each with its author. */
+export type Targets = ReadonlyMap<string, string>;
+
+export function targetProblems(grievances: readonly Grievance[], targets: Targets): string[] {
+  return grievances
+    .filter(({ file }) => !targets.has(file))
+    .map(({ file }) => `You cannot object to ${file}. Name one of: ${[...targets.keys()].join(", ")}.`);
+}
+
+export function quoteProblems(grievances: readonly Grievance[], files: Files): string[] {
+  return grievances
+    .filter(({ file, quote }) => lineOf(files.get(file) ?? "", quote) === null)
+    .map(({ file, quote }) => `${file} does not contain ${JSON.stringify(quote)}. Copy the passage exactly.`);
+}
+
+/** Numbers new objections. Identity comes from the step, never from the reply. */
+export function raise(
+  grievances: readonly (Grievance & Pick<Objection, "severity">)[],
+  from: Pick<Objection, "round" | "raisedIn" | "raiser">,
+  targets: Targets,
+  raisedSoFar: number,
+): Objection[] {
+  return grievances.map((grievance, index) =>
+    Objection.parse({
+      ...grievance,
+      ...from,
+      id: `O-${raisedSoFar + index + 1}`,
+      author: targets.get(grievance.file),
+      posts: [],
+    }),
+  );
+}

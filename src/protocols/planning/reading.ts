@@ -1,0 +1,45 @@
+import type { Desk, Doc } from "../../engine/protocol.ts";
+import { CONSTRAINTS, planAfter, STRATEGY } from "./files.ts";
+import { described, type Objection } from "./ledger.ts";
+import { type Instruction, rosterOf, type State } from "./state.ts";
+
+export interface Reading {
+  /** Those that do not exist are passed over. */
+  files?: readonly (string | undefined)[];
+  /** Shown with their evidence and answers. */
+  objections?: readonly Objection[];
+  /** Shown in a line each, so that reading does not grow with the rounds. */
+  closed?: readonly Objection[];
+  instructions?: readonly Instruction[];
+}
+
+/** What a step reads of its session: the strategy, the constraints and the log, and then what it names. */
+export function reading(
+  desk: Desk,
+  { files = [], objections = [], closed = [], instructions = [] }: Reading = {},
+): Doc {
+  const present = [STRATEGY, CONSTRAINTS, ...files].flatMap((name) => {
+    const text = name && desk.files.get(name);
+    return text ? [{ name, text }] : [];
+  });
+  return {
+    template: "reading",
+    data: {
+      log: desk.log,
+      files: present,
+      objections: objections.map(described),
+      closed: closed.map(described),
+      instructions,
+    },
+  };
+}
+
+/** Each specialist's plan as the panel left it. */
+export function finalPlans(desk: Desk, state: State): string[] {
+  return rosterOf(state).map(({ name }) => planAfter(desk.files, name, state.rounds.current));
+}
+
+/** Why a step that has run before runs again. */
+export function findingsOf(state: State): string[] {
+  return state.audit?.findings ?? [];
+}

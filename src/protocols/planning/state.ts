@@ -1,0 +1,150 @@
+import { z } from "zod";
+import { Citation } from "../../context/citation.ts";
+import { Text } from "../../engine/reply.ts";
+import { State as Council } from "../council/state.ts";
+import { Consensus } from "./consensus.ts";
+import { Objection } from "./ledger.ts";
+
+export const idLike = (letters: string): z.ZodString =>
+  z.string().regex(new RegExp(`^${letters}-[1-9]\\d*$`), `must look like ${letters}-1`);
+
+// In every list that a model writes, the item ends on a short field: after long prose, lists get cut short.
+
+export const Seat = z.object({ focus: Text, name: z.string() });
+export type Seat = z.infer<typeof Seat>;
+
+/** With no focus, the Planner gives it one. */
+export const AskedSeat = z.object({ name: z.string(), focus: z.string().nullable() });
+export type AskedSeat = z.infer<typeof AskedSeat>;
+
+export const Strategy = z.object({
+  title: Text,
+  intent: Text,
+  requirements: z.array(z.object({ text: Text, id: idLike("R") })),
+  outOfScope: z.array(Text),
+  /** The first option is the default. */
+  choices: z.array(z.object({ question: Text, options: z.array(Text).min(2).max(3), id: idLike("Q") })),
+  questions: z.array(Text),
+  roster: z.array(Seat),
+});
+export type Strategy = z.infer<typeof Strategy>;
+
+export const Security = z.object({
+  threats: z.array(
+    z.object({
+      text: Text,
+      category: z.enum([
+        "spoofing",
+        "tampering",
+        "repudiation",
+        "information disclosure",
+        "denial of service",
+        "elevation of privilege",
+      ]),
+      id: idLike("T"),
+    }),
+  ),
+  constraints: z.array(z.object({ text: Text, answers: z.array(z.string()), id: idLike("SC") })),
+});
+export type Security = z.infer<typeof Security>;
+
+export const Verdict = z.enum(["PASS", "FAIL", "REPLAN"]);
+export type Verdict = z.infer<typeof Verdict>;
+
+const Progress = z.enum(["pending", "in_progress", "complete"]);
+const Work = z.object({ draft: Progress, review: Progress, refine: Progress });
+export type Work = z.infer<typeof Work>;
+
+const Count = z.object({ current: z.int(), max: z.int() });
+
+/** What a maintainer has told the Architect and those after. It is never declined. */
+export const Instruction = z.object({
+  id: z.string(),
+  source: z.enum(["revise", "line", "edit", "council", "upheld"]),
+  /** The id of the command that gave it. */
+  command: z.string(),
+  by: z.string(),
+  about: z.string().nullable(),
+  text: z.string(),
+  /** What it changed, in the Architect's words. */
+  change: z.string().nullable(),
+});
+export type Instruction = z.infer<typeof Instruction>;
+
+/** Enough of a step to tell whether it has changed. */
+export const StepMark = z.object({ id: z.string(), title: z.string(), digest: z.string() });
+export type StepMark = z.infer<typeof StepMark>;
+
+export const State = z.object({
+  id: z.string(),
+  phase: z.enum([
+    "strategy",
+    "security",
+    "draft",
+    "review",
+    "refine",
+    "consensus",
+    "council",
+    "architecture",
+    "specs",
+    "master",
+    "audit",
+    // At rest: the Planner needs answers; the audit passed; the audits ran out.
+    "questions",
+    "passed",
+    "failed",
+  ]),
+  rounds: Count,
+  /** A maintainer's `revise` or `replan` allows `grant` more. */
+  audits: z.object({ ...Count.shape, grant: z.int() }),
+  /** By specialist, in this round. */
+  status: z.record(z.string(), Work),
+  request: z.object({ title: z.string(), issue: z.int().nullable(), by: z.string() }),
+  base: z.object({ ref: z.string(), commit: z.string() }),
+  /** The issue's session before this one. */
+  previous: z.string().nullable(),
+  /** The seats that were asked for, if any, and the repository's own specialists. */
+  seating: z.object({ fixed: z.array(AskedSeat), custom: z.record(z.string(), z.string()) }),
+  /** What maintainers said to the Planner with `replan`, and the questions that it answered. */
+  amendments: z.array(z.object({ by: z.string(), text: z.string(), questions: z.array(z.string()) })),
+  instructions: z.array(Instruction),
+  /** How many strategies, and how many architectures, have been written. */
+  strategies: z.int(),
+  designs: z.int(),
+  strategy: Strategy.nullable(),
+  security: Security.nullable(),
+  reviews: z.array(z.object({ round: z.int(), by: z.string(), alignment: z.string(), strengths: z.int() })),
+  /** By specialist: how many agreements its refined plans have named. */
+  agreements: z.record(z.string(), z.int()),
+  /** Counts across a REPLAN too, so that no id is used twice. */
+  objectionsRaised: z.int(),
+  ledger: z.array(Objection),
+  consensus: z.array(Consensus),
+  /** The council that a deadlock convened. */
+  council: Council.nullable(),
+  /** The Q-n that have an answer: a maintainer's own, or one that the Architect read in an instruction. */
+  decided: z.array(z.object({ answer: Text, id: z.string() })),
+  /** The Q-n on which a maintainer has taken the plan as it stands. */
+  accepted: z.array(z.object({ id: z.string(), by: z.string() })).default([]),
+  steps: z.array(StepMark),
+  /** The highest number that a step has had. */
+  stepsNumbered: z.int(),
+  /** The steps as they stood when a maintainer last asked for a change. */
+  revised: z.array(StepMark).nullable(),
+  /** The parts of the master plan that each step's issue repeats. */
+  overview: z
+    .object({
+      summary: z.string(),
+      traps: z.array(z.object({ fact: z.string(), path: z.string(), line: z.int().nullable() })),
+    })
+    .nullable(),
+  /** By the file that makes them. */
+  citations: z.record(z.string(), z.array(Citation)),
+  audit: z.object({ verdict: Verdict, summary: z.string(), findings: z.array(z.string()) }).nullable(),
+});
+export type State = z.infer<typeof State>;
+export type Phase = State["phase"];
+
+export function rosterOf(state: State): Seat[] {
+  return state.strategy?.roster ?? [];
+}

@@ -1,0 +1,101 @@
+import { z } from "zod";
+import { Citation, citationProblems } from "../../../context/citation.ts";
+import type { Step } from "../../../engine/protocol.ts";
+import { onceEach, plural, Text } from "../../../engine/reply.ts";
+import { ADVICE } from "../deadlock.ts";
+import { ARCHITECTURE } from "../files.ts";
+import { ARCHITECT, officerBrief } from "../personas.ts";
+import { finalPlans, findingsOf, reading } from "../reading.ts";
+import { State } from "../state.ts";
+import { Fact, withLines } from "./draft.ts";
+
+const Reply = z.object({
+  rationale: Text,
+  design: Text,
+  facts: z.array(Fact),
+  components: z.array(z.object({ responsibility: Text, guards: z.array(z.string()), name: Text })).min(1),
+  decisions: z.array(z.object({ context: Text, decision: Text, consequence: Text, title: Text })),
+  instructions: z.array(z.object({ change: Text, id: z.string() })),
+  choices: State.shape.decided,
+});
+type Reply = z.infer<typeof Reply>;
+
+export function architectureStep(state: State): Step<State> {
+  return {
+    id: `architecture-${state.designs + 1}`,
+    persona: ARCHITECT,
+    round: state.rounds.current,
+    async run(desk) {
+      const again = desk.files.has(ARCHITECTURE);
+      const owed = state.instructions.filter(({ change }) => change === null).map(({ id }) => id);
+      const reply = await desk.ask({
+        persona: officerBrief(ARCHITECT),
+        reading: reading(desk, {
+          files: [...finalPlans(desk, state), ADVICE, ARCHITECTURE],
+          objections: state.ledger,
+          instructions: state.instructions,
+        }),
+        job: {
+          template: "architecture",
+          data: {
+            again,
+            findings: findingsOf(state),
+            owed,
+            instructed: state.instructions.length > 0,
+            council: state.council,
+          },
+        },
+        reply: Reply,
+        must: (given) => [
+          ...mappingProblems(given, state),
+          ...onceEach(
+            "instructions",
+            given.instructions.map(({ id }) => id),
+            owed,
+          ),
+          ...choiceProblems(given, state),
+        ],
+        should: (given) => citationProblems(desk, given.facts),
+      });
+      const facts = await withLines(desk, reply.facts);
+      return (latest) => ({
+        subject: `architecture: ${plural(reply.components.length, "component")}, ${plural(reply.decisions.length, "decision")}`,
+        rationale: reply.rationale,
+        files: { [ARCHITECTURE]: { template: "architecture", data: { ...reply, facts } } },
+        state: {
+          ...latest,
+          phase: "specs",
+          designs: latest.designs + 1,
+          decided: [
+            ...latest.decided.filter(({ id }) => !reply.choices.some((now) => now.id === id)),
+            ...reply.choices,
+          ],
+          instructions: latest.instructions.map((instruction) => ({
+            ...instruction,
+            change: reply.instructions.find(({ id }) => id === instruction.id)?.change ?? instruction.change,
+          })),
+          citations: { ...latest.citations, [ARCHITECTURE]: Citation.array().parse(reply.facts) },
+        },
+      });
+    },
+  };
+}
+
+function mappingProblems({ components }: Reply, { security }: State): string[] {
+  const wanted = [...(security?.threats ?? []), ...(security?.constraints ?? [])].map(({ id }) => id);
+  const mapped = components.flatMap(({ guards }) => guards);
+  return [
+    ...wanted.filter((id) => !mapped.includes(id)).map((id) => `No component guards ${id}.`),
+    ...mapped
+      .filter((id) => !wanted.includes(id))
+      .map((id) => `guards names ${id}, which is no threat or constraint.`),
+  ];
+}
+
+/** A Q-n is a person's to answer. */
+function choiceProblems({ choices }: Reply, { strategy, instructions }: State): string[] {
+  if (instructions.length === 0) return choices.map(({ id }) => `No maintainer has answered ${id}.`);
+  return choices
+    .filter(({ id }) => !strategy?.choices.some((choice) => choice.id === id))
+    .map(({ id }) => `choices names ${id}, which the strategy does not have.`);
+}

@@ -1,0 +1,53 @@
+import { type Change, ORCHESTRATOR, type Step } from "../../../engine/protocol.ts";
+import { plural } from "../../../engine/reply.ts";
+import { measure, outcomeOf } from "../consensus.ts";
+import { convene } from "../deadlock.ts";
+import { consensusFile } from "../files.ts";
+import { described, openBlockers, standing } from "../ledger.ts";
+import { begin } from "../panel.ts";
+import { rosterOf, type State } from "../state.ts";
+
+export function consensusStep(state: State): Step<State> {
+  const round = state.rounds.current;
+  return { id: `consensus-${round}`, persona: ORCHESTRATOR, round, run: async () => count };
+}
+
+function count(state: State): Change<State> {
+  const open = openBlockers(state.ledger);
+  const signals = rosterOf(state).map(({ name }) => ({
+    name,
+    adopted: standing(state.ledger, "adopted").filter(({ author }) => author === name).length,
+    strengths: state.reviews
+      .filter(({ by }) => by === name)
+      .reduce((sum, { strengths }) => sum + strengths, 0),
+    agreements: state.agreements[name] ?? 0,
+    blockers: open.filter(({ raiser }) => raiser === name).length,
+  }));
+  const now = measure(
+    open.map(({ id }) => id),
+    signals.map(({ adopted, strengths, agreements }) => adopted + strengths + agreements),
+    state.consensus,
+  );
+  const counted = { ...state, consensus: [...state.consensus, now] };
+  const outcome = outcomeOf(counted.consensus, state.rounds.max);
+  const after = {
+    agreed: () => ({ files: {}, state: { ...counted, phase: "architecture" as const } }),
+    again: () => ({
+      files: {},
+      state: begin({ ...counted, rounds: { ...state.rounds, current: now.round + 1 } }, "review"),
+    }),
+    deadlock: () => convene(counted),
+  }[outcome]();
+  return {
+    subject: `consensus: ${now.level} in round ${now.round}, ${plural(open.length, "open blocker")}`,
+    rationale: "",
+    files: {
+      ...after.files,
+      [consensusFile(now.round)]: {
+        template: "consensus",
+        data: { ...now, outcome, signals, blockers: open.map(described) },
+      },
+    },
+    state: after.state,
+  };
+}

@@ -1,0 +1,56 @@
+import { z } from "zod";
+import { Citation, citationProblems, locate } from "../../../context/citation.ts";
+import type { Desk, Step } from "../../../engine/protocol.ts";
+import { plural, Text } from "../../../engine/reply.ts";
+import { draftFile } from "../files.ts";
+import { finish } from "../panel.ts";
+import { specialist, specialistBrief } from "../personas.ts";
+import { reading } from "../reading.ts";
+import type { Seat, State } from "../state.ts";
+
+/** Something true of today's code, with the passage that shows it. */
+export const Fact = z.object({ fact: Text, ...Citation.shape });
+
+/** One specialist's plan, drafted or refined. */
+export const Proposal = z.object({
+  summary: Text,
+  facts: z.array(Fact),
+  approach: Text,
+  steps: z.array(z.object({ text: Text, phase: Text })).min(1),
+  dependencies: z.array(Text),
+  risks: z.array(Text),
+  alternatives: z.array(Text),
+});
+export type Proposal = z.infer<typeof Proposal>;
+
+const Reply = z.object({ rationale: Text, plan: Proposal });
+
+/** For templates: each fact with the line that code found for it. */
+export async function withLines<F extends Citation>(desk: Desk, facts: readonly F[]): Promise<object[]> {
+  const located = await locate(desk, facts);
+  return facts.map((fact, index) => ({ ...fact, ...located[index] }));
+}
+
+export function draftStep(state: State, seat: Seat): Step<State> {
+  return {
+    id: `draft/${seat.name}`,
+    persona: specialist(seat.name),
+    round: 1,
+    async run(desk) {
+      const { rationale, plan } = await desk.ask({
+        persona: specialistBrief(seat, state.seating.custom),
+        reading: reading(desk),
+        job: { template: "draft", data: {} },
+        reply: Reply,
+        should: (given) => citationProblems(desk, given.plan.facts),
+      });
+      const facts = await withLines(desk, plan.facts);
+      return (latest) => ({
+        subject: `draft(${seat.name}): ${plural(plan.steps.length, "step")}, ${plural(plan.risks.length, "risk")}`,
+        rationale,
+        files: { [draftFile(seat.name)]: { template: "draft", data: { seat, plan: { ...plan, facts } } } },
+        state: finish(latest, seat.name, "draft"),
+      });
+    },
+  };
+}

@@ -1,0 +1,99 @@
+import { z } from "zod";
+import { Citation, citationProblems } from "../../../context/citation.ts";
+import { Problem } from "../../../engine/errors.ts";
+import type { Step } from "../../../engine/protocol.ts";
+import { onceEach, plural, Text } from "../../../engine/reply.ts";
+import { describedSteps, type Plan, readPlan } from "../../../plan/schema.ts";
+import { decidedChoices, openChoices } from "../choices.ts";
+import { ARCHITECTURE, latest as latestFile, MASTER_PLAN, PLAN_JSON, reviewFile, SPECS } from "../files.ts";
+import { described, dissent, openBlockers, standing } from "../ledger.ts";
+import { MASTER_PLANNER, officerBrief } from "../personas.ts";
+import { finalPlans, findingsOf, reading } from "../reading.ts";
+import { rosterOf, State } from "../state.ts";
+import { Fact, withLines } from "./draft.ts";
+
+const Reply = z.object({
+  rationale: Text,
+  summary: Text,
+  traps: z.array(Fact),
+  decisions: z.array(Text),
+  openItems: z.array(Text),
+  risks: z.array(Text),
+  contributions: z.array(z.object({ text: Text, name: z.string() })),
+});
+
+export function masterStep(state: State): Step<State> {
+  const round = state.rounds.current;
+  return {
+    id: `master-${state.designs}`,
+    persona: MASTER_PLANNER,
+    round,
+    async run(desk) {
+      const plan = readPlan(desk.files.get(PLAN_JSON));
+      if ("problem" in plan) throw new Problem(`${plan.problem}. Revert the edit to it, then resume.`);
+      const names = rosterOf(state).map(({ name }) => name);
+      const reviews = names.map((name) => latestFile(desk.files, (when) => reviewFile(name, when), round));
+      const reply = await desk.ask({
+        persona: officerBrief(MASTER_PLANNER),
+        reading: reading(desk, {
+          files: [...finalPlans(desk, state), ...reviews, ARCHITECTURE, SPECS, MASTER_PLAN],
+          closed: state.ledger,
+          instructions: state.instructions,
+        }),
+        job: {
+          template: "master",
+          data: { again: desk.files.has(MASTER_PLAN), findings: findingsOf(state), names },
+        },
+        reply: Reply,
+        must: ({ contributions }) =>
+          onceEach(
+            "contributions",
+            contributions.map(({ name }) => name),
+            names,
+          ),
+        should: ({ traps }) => citationProblems(desk, traps),
+      });
+      const traps = await withLines(desk, reply.traps);
+      return (latest) => ({
+        subject: `master: ${plural(traps.length, "trap")}, ${plural(dissent(latest.ledger).length, "divergent view")}`,
+        rationale: reply.rationale,
+        files: {
+          [MASTER_PLAN]: { template: "master-plan", data: { ...reply, traps, ...byCode(latest, plan) } },
+        },
+        state: {
+          ...latest,
+          phase: "audit",
+          overview: State.shape.overview.parse({ summary: reply.summary, traps }),
+          citations: { ...latest.citations, [MASTER_PLAN]: Citation.array().parse(reply.traps) },
+        },
+      });
+    },
+  };
+}
+
+/** The sections that come straight from the record, so that no model can drop or soften them. */
+function byCode(state: State, plan: Plan): object {
+  const { ledger } = state;
+  const open = openBlockers(ledger);
+  return {
+    ...plan,
+    base: plan.base.slice(0, 8),
+    strategy: state.strategy,
+    choices: openChoices(state),
+    decided: decidedChoices(state),
+    instructions: state.instructions,
+    council: state.council,
+    previous: state.previous,
+    steps: describedSteps(plan.steps),
+    fileCount: new Set(plan.steps.flatMap(({ files }) => files.map(({ path }) => path))).size,
+    consensus: state.consensus.at(-1),
+    open: open.map(described),
+    changed: standing(ledger, "adopted")
+      .filter(({ severity }) => severity === "blocker")
+      .map(described),
+    dissent: dissent(ledger)
+      .filter((objection) => !open.includes(objection))
+      .map(described),
+    resolved: standing(ledger, "adopted", "withdrawn", "upheld").map(described),
+  };
+}

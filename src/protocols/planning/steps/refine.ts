@@ -1,0 +1,123 @@
+import { z } from "zod";
+import { citationProblems } from "../../../context/citation.ts";
+import type { Step } from "../../../engine/protocol.ts";
+import { onceEach, Text } from "../../../engine/reply.ts";
+import { planAfter, refinedFile, reviewFile } from "../files.ts";
+import {
+  Grievance,
+  ledgerBefore,
+  quoteProblems,
+  raise,
+  standing,
+  targetProblems,
+  UPSTREAM,
+  withPosts,
+} from "../ledger.ts";
+import { finish, partiesOf } from "../panel.ts";
+import { specialist, specialistBrief } from "../personas.ts";
+import { reading } from "../reading.ts";
+import type { Seat, State } from "../state.ts";
+import { Proposal, withLines } from "./draft.ts";
+
+const Move = z.enum(["adopted", "declined"]);
+
+const Reply = z.object({
+  rationale: Text,
+  answers: z.array(z.object({ text: Text, move: Move, id: z.string() })),
+  plan: Proposal,
+  changes: z.array(Text),
+  agreements: z.array(z.object({ point: Text, peer: z.string() })),
+  concerns: z.array(Grievance),
+});
+type Reply = z.infer<typeof Reply>;
+
+export function refineStep(state: State, seat: Seat): Step<State> {
+  const round = state.rounds.current;
+  const { name } = seat;
+  return {
+    id: `refine-${round}/${name}`,
+    persona: specialist(name),
+    round,
+    async run(desk) {
+      const parties = partiesOf(state).map((party) => party.name);
+      const plans = parties.map((party) => [planAfter(desk.files, party, round - 1), party] as const);
+      const targets = new Map([...plans.filter(([, author]) => author !== name), ...UPSTREAM]);
+      const ledger = ledgerBefore(state.ledger, round, "refine");
+      const unanswered = standing(ledger, "unanswered");
+      const owed = unanswered.filter(({ author }) => author === name).map(({ id }) => id);
+
+      const reply = await desk.ask({
+        persona: specialistBrief(seat, state.seating.custom),
+        reading: reading(desk, {
+          files: [...plans.map(([file]) => file), ...parties.map((party) => reviewFile(party, round))],
+          // This round's objections are in the reviews already.
+          objections: unanswered.filter((objection) => objection.round < round),
+          closed: ledger.filter((objection) => objection.round < round && !unanswered.includes(objection)),
+        }),
+        job: {
+          template: "refine",
+          data: { round, owed, own: planAfter(desk.files, name, round - 1), targets: [...targets.keys()] },
+        },
+        reply: Reply,
+        must: (given) => [
+          ...onceEach(
+            "answers",
+            given.answers.map(({ id }) => id),
+            owed,
+          ),
+          ...targetProblems(given.concerns, targets),
+          ...given.agreements
+            .filter(({ peer }) => peer === name || !parties.includes(peer))
+            .map(({ peer }) => `agreements names "${peer}", who is not one of your peers in this round.`),
+        ],
+        should: async (given) => [
+          ...(await citationProblems(desk, given.plan.facts)),
+          ...quoteProblems(given.concerns, desk.files),
+        ],
+      });
+      const plan = { ...reply.plan, facts: await withLines(desk, reply.plan.facts) };
+
+      return (latest) => {
+        const concerns = reply.concerns.map((concern) => ({ ...concern, severity: "concern" as const }));
+        const raised = raise(
+          concerns,
+          { round, raisedIn: "refine", raiser: name },
+          targets,
+          latest.objectionsRaised,
+        );
+        const posts = reply.answers.map((answer) => ({ ...answer, round, by: name }));
+        return {
+          subject: `refine(${name}): ${tally(reply)}`,
+          rationale: reply.rationale,
+          files: {
+            [refinedFile(name, round)]: {
+              template: "refined",
+              data: { ...reply, seat, round, plan, raised },
+            },
+          },
+          state: finish(
+            {
+              ...latest,
+              objectionsRaised: latest.objectionsRaised + raised.length,
+              ledger: [...withPosts(latest.ledger, posts), ...raised],
+              agreements: {
+                ...latest.agreements,
+                [name]: (latest.agreements[name] ?? 0) + reply.agreements.length,
+              },
+            },
+            name,
+            "refine",
+          ),
+        };
+      };
+    },
+  };
+}
+
+function tally({ answers }: Reply): string {
+  const parts = Move.options.flatMap((move) => {
+    const ids = answers.filter((answer) => answer.move === move).map(({ id }) => id);
+    return ids.length > 0 ? [`${move} ${ids.join(", ")}`] : [];
+  });
+  return parts.join("; ") || "nothing to answer";
+}

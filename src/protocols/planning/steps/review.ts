@@ -1,0 +1,124 @@
+import { z } from "zod";
+import type { Step } from "../../../engine/protocol.ts";
+import { onceEach, plural, Text } from "../../../engine/reply.ts";
+import { planAfter, reviewFile } from "../files.ts";
+import {
+  Grievance,
+  ledgerBefore,
+  type Objection,
+  quoteProblems,
+  raise,
+  Severity,
+  standing,
+  targetProblems,
+  UPSTREAM,
+  withPosts,
+} from "../ledger.ts";
+import { finish, partiesOf, peersOf } from "../panel.ts";
+import { specialist, specialistBrief } from "../personas.ts";
+import { reading } from "../reading.ts";
+import { rosterOf, type Seat, type State } from "../state.ts";
+
+const Reply = z.object({
+  rationale: Text,
+  plans: z.array(z.object({ strengths: z.array(Text), alignment: Text, author: z.string() })),
+  objections: z.array(z.object({ ...Grievance.shape, severity: Severity })),
+  positions: z.array(z.object({ text: Text, move: z.enum(["withdrawn", "held"]), id: z.string() })),
+});
+type Reply = z.infer<typeof Reply>;
+
+export function reviewStep(state: State, seat: Seat): Step<State> {
+  const round = state.rounds.current;
+  const { name } = seat;
+  return {
+    id: `review-${round}/${name}`,
+    persona: specialist(name),
+    round,
+    async run(desk) {
+      const plans = partiesOf(state).map(
+        (party) => [planAfter(desk.files, party.name, round - 1), party.name] as const,
+      );
+      const targets = new Map([...plans.filter(([, author]) => author !== name), ...UPSTREAM]);
+      const ledger = ledgerBefore(state.ledger, round, "review");
+      const disputed = standing(ledger, "disputed");
+      const own = disputed.filter(({ raiser }) => raiser === name).map(({ id }) => id);
+      const peers = peersOf(state, name);
+
+      const reply = await desk.ask({
+        persona: specialistBrief(seat, state.seating.custom),
+        reading: reading(desk, {
+          files: plans.map(([file]) => file),
+          objections: disputed,
+          closed: ledger.filter((objection) => !disputed.includes(objection)),
+        }),
+        job: {
+          template: "review",
+          data: { round, maxRounds: state.rounds.max, peers, own, targets: [...targets.keys()] },
+        },
+        reply: Reply,
+        must: (given) => [
+          ...onceEach(
+            "plans",
+            given.plans.map(({ author }) => author),
+            peers,
+          ),
+          ...onceEach(
+            "positions",
+            given.positions.map(({ id }) => id),
+            own,
+          ),
+          ...targetProblems(given.objections, targets),
+        ],
+        should: (given) => quoteProblems(given.objections, desk.files),
+      });
+
+      return (latest) => {
+        const raised = raise(
+          reply.objections,
+          { round, raisedIn: "review", raiser: name },
+          targets,
+          latest.objectionsRaised,
+        );
+        const posts = reply.positions.map((position) => ({ ...position, round, by: name }));
+        const review = {
+          round,
+          by: name,
+          alignment: reply.plans.map(({ author, alignment }) => `${author}: ${alignment}`).join("\n\n"),
+          strengths: reply.plans.flatMap(({ strengths }) => strengths).length,
+        };
+        return {
+          subject: `review(${name}): ${tally(raised, reply)}`,
+          rationale: reply.rationale,
+          files: {
+            [reviewFile(name, round)]: { template: "review", data: { ...reply, name, round, raised } },
+          },
+          state: finish(
+            {
+              ...latest,
+              objectionsRaised: latest.objectionsRaised + raised.length,
+              ledger: [...withPosts(latest.ledger, posts), ...raised],
+              reviews: inPanelOrder([...latest.reviews, review], latest),
+            },
+            name,
+            "review",
+          ),
+        };
+      };
+    },
+  };
+}
+
+/** A step that failed is committed after its peers, which must not show in the plan. */
+function inPanelOrder(reviews: State["reviews"], state: State): State["reviews"] {
+  const seat = (by: string): number => rosterOf(state).findIndex(({ name }) => name === by);
+  return reviews.toSorted((a, b) => a.round - b.round || seat(a.by) - seat(b.by));
+}
+
+function tally(raised: readonly Objection[], { positions }: Reply): string {
+  const counts = Severity.options.flatMap((severity) => {
+    const count = raised.filter((objection) => objection.severity === severity).length;
+    return count > 0 ? [plural(count, severity)] : [];
+  });
+  const moves = positions.map(({ id, move }) => `${move === "held" ? "holds" : "withdraws"} ${id}`);
+  return [...moves, ...counts].join(", ") || "no objections";
+}

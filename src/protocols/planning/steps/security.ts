@@ -1,0 +1,49 @@
+import { z } from "zod";
+import type { Step } from "../../../engine/protocol.ts";
+import { plural, repeated, Text } from "../../../engine/reply.ts";
+import { CONSTRAINTS } from "../files.ts";
+import { begin } from "../panel.ts";
+import { officerBrief, SECURITY_COUNSEL } from "../personas.ts";
+import { findingsOf, reading } from "../reading.ts";
+import { Security, type State } from "../state.ts";
+
+const Reply = z.object({ rationale: Text, ...Security.shape });
+
+export function securityStep(state: State): Step<State> {
+  return {
+    id: `security-${state.strategies}`,
+    persona: SECURITY_COUNSEL,
+    round: 0,
+    async run(desk) {
+      const { rationale, ...security } = await desk.ask({
+        persona: officerBrief(SECURITY_COUNSEL),
+        reading: reading(desk),
+        job: { template: "security", data: { earlier: state.security, findings: findingsOf(state) } },
+        reply: Reply,
+        must: (given) => problemsOf(given),
+      });
+      return (latest) => ({
+        subject: `security: ${plural(security.threats.length, "threat")}, ${plural(security.constraints.length, "constraint")}`,
+        rationale,
+        files: { [CONSTRAINTS]: { template: "security", data: { rationale, ...security } } },
+        state: begin({ ...latest, security, rounds: { ...latest.rounds, current: 1 } }, "draft"),
+      });
+    },
+  };
+}
+
+function problemsOf({ threats, constraints }: Security): string[] {
+  const ids = threats.map(({ id }) => id);
+  const answered = constraints.flatMap(({ answers }) => answers);
+  return [
+    ...repeated("threats", ids),
+    ...repeated(
+      "constraints",
+      constraints.map(({ id }) => id),
+    ),
+    ...ids.filter((id) => !answered.includes(id)).map((id) => `No constraint answers ${id}.`),
+    ...answered
+      .filter((id) => !ids.includes(id))
+      .map((id) => `A constraint answers ${id}, which is not a threat.`),
+  ];
+}

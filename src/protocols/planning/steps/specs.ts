@@ -1,0 +1,92 @@
+import { z } from "zod";
+import type { Desk, Step } from "../../../engine/protocol.ts";
+import { plural, Text } from "../../../engine/reply.ts";
+import { checkSpecs, MOST_FILES_PER_STEP } from "../../../plan/checks.ts";
+import { describedSteps, Plan, type PlanStep, Specs } from "../../../plan/schema.ts";
+import { MARKS } from "../../../text/index.ts";
+import { ARCHITECTURE, PLAN_JSON, SPECS } from "../files.ts";
+import { IMPLEMENTATION_ENGINEER, officerBrief } from "../personas.ts";
+import { finalPlans, findingsOf, reading } from "../reading.ts";
+import { idProblems, withSteps } from "../revision.ts";
+import { rosterOf, type State } from "../state.ts";
+
+const Reply = z.object({ rationale: Text, ...Specs.shape });
+
+/** A step is followed to the letter, so only its author may reword one that could not be stored as written. */
+function rewritingProblems(step: PlanStep, { scrub }: Desk): string[] {
+  const { id, title, details, doneWhen, files, commands, permissions } = step;
+  const rewritten = (text: string): boolean => scrub(text) !== text;
+  const unfit = (text: string): boolean => rewritten(text) || MARKS.some((mark) => text.includes(mark));
+  const fields = {
+    title: rewritten(title),
+    details: rewritten(details),
+    doneWhen: rewritten(doneWhen),
+    files: files.some(({ path }) => rewritten(path)),
+    commands: commands.some((argv) => [...argv, argv.join(" ")].some(unfit)),
+    permissions: Object.values(permissions).flat().some(rewritten),
+  };
+  return Object.entries(fields).flatMap(([field, wrong]) =>
+    wrong
+      ? `In ${id}, \`${field}\` holds a credential or this machine's path to the repository, or the mark for one. Write paths from the repository's root, and name a variable for a credential.`
+      : [],
+  );
+}
+
+export function specsStep(state: State): Step<State> {
+  return {
+    id: `specs-${state.designs}`,
+    persona: IMPLEMENTATION_ENGINEER,
+    round: state.rounds.current,
+    async run(desk) {
+      const owners = rosterOf(state).map(({ name }) => name);
+      const { rationale, ...specs } = await desk.ask({
+        persona: officerBrief(IMPLEMENTATION_ENGINEER),
+        reading: reading(desk, {
+          files: [...finalPlans(desk, state), ARCHITECTURE, PLAN_JSON],
+          instructions: state.instructions,
+        }),
+        job: {
+          template: "specs",
+          data: {
+            again: desk.files.has(SPECS),
+            findings: findingsOf(state),
+            owners,
+            earlier: state.steps,
+            firstFree: state.stepsNumbered + 1,
+            mostFiles: MOST_FILES_PER_STEP,
+          },
+        },
+        reply: Reply,
+        must: ({ steps }) => [
+          ...steps
+            .filter(({ owner }) => !owners.includes(owner))
+            .map(({ id }) => `The owner of ${id} must be one of: ${owners.join(", ")}.`),
+          ...idProblems(steps, state),
+          ...steps.flatMap((step) => rewritingProblems(step, desk)),
+        ],
+        // The audit runs these again, and its FAIL lets the Architect mend what a repair turn could not.
+        should: async (given) =>
+          (await checkSpecs(given, state, desk.repo)).flatMap(({ problems }) => problems),
+      });
+      const plan = Plan.parse({
+        format: 1,
+        session: state.id,
+        title: state.strategy?.title,
+        base: state.base.commit,
+        requirements: state.strategy?.requirements,
+        constraints: state.security?.constraints,
+        ...specs,
+      });
+      const paths = new Set(specs.steps.flatMap(({ files }) => files.map(({ path }) => path)));
+      return (latest) => ({
+        subject: `specs: ${plural(specs.steps.length, "step")}, ${plural(paths.size, "file")}`,
+        rationale,
+        files: {
+          [SPECS]: { template: "specs", data: { ...specs, steps: describedSteps(specs.steps) } },
+          [PLAN_JSON]: { json: plan },
+        },
+        state: { ...withSteps(latest, specs.steps), phase: "master" },
+      });
+    },
+  };
+}

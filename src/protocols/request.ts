@@ -1,0 +1,39 @@
+import { UsageProblem } from "../engine/errors.ts";
+import { printable, visible } from "../text/index.ts";
+
+/** Above GitHub's own limit for an issue's body. */
+export const MOST_REQUEST_CHARACTERS = 100_000;
+
+/** Something that a person wrote. */
+export interface Remark {
+  by: string;
+  /** Whether its author has write access. */
+  maintainer: boolean;
+  text: string;
+  /** Given as plain text, so no part of it was hidden from whoever gave it. */
+  typed?: boolean;
+}
+
+export function refuseIfTooLong(request: string): void {
+  if (request.length <= MOST_REQUEST_CHARACTERS) return;
+  throw new UsageProblem(
+    `The request has ${request.length} characters, and the most is ${MOST_REQUEST_CHARACTERS}. Commit the long part to the repository, and name its path.`,
+  );
+}
+
+/** Only what a reader of the page could see, since that is what a maintainer approved. */
+export function shown<R extends Remark>(remark: R): R {
+  return { ...remark, text: (remark.typed ? printable : visible)(remark.text).trim() };
+}
+
+/** Maintainers' remarks have first claim on the room, and then the newest. */
+export function withinRoom<R extends Remark>(remarks: readonly R[], characters: number): R[] {
+  let room = characters;
+  const kept = new Set<R>();
+  for (const remark of remarks.toReversed().sort((a, b) => Number(b.maintainer) - Number(a.maintainer))) {
+    if (remark.text.length > room) continue;
+    room -= remark.text.length;
+    kept.add(remark);
+  }
+  return remarks.filter((remark) => kept.has(remark));
+}

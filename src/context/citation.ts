@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Desk } from "../engine/protocol.ts";
+import type { StepInput } from "../engine/protocol.ts";
 import { nearestPath } from "./tools.ts";
 
 /** Models miscount lines, so they quote, and code finds the line. */
@@ -24,7 +24,7 @@ export function lineOf(text: string, quote: string): number | null {
   );
 }
 
-type Source = Pick<Desk, "repo" | "scrub">;
+type Source = Pick<StepInput, "repo" | "scrub">;
 
 /** Both sides are scrubbed, because a quotation that we stored has been. */
 export function locate({ repo, scrub }: Source, citations: readonly Citation[]): Promise<Located[]> {

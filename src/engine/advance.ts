@@ -6,7 +6,7 @@ import { messageOf, Problem } from "./errors.ts";
 import type { Command, Heard, LostBase } from "./forum.ts";
 import { coversStep } from "./lease.ts";
 import { obey } from "./obey.ts";
-import { type Library, runPhase } from "./phase.ts";
+import { type Codebase, runPhase } from "./phase.ts";
 import type { Ports } from "./ports.ts";
 import { type Change, ORCHESTRATOR, type Protocol, type Surroundings, UNSEEN } from "./protocol.ts";
 import { Overtaken, SessionRecord } from "./record.ts";
@@ -60,7 +60,7 @@ class Runner<S extends object> {
   readonly #answered = new Set<string>();
   #takeOver: boolean;
   #acted: boolean;
-  #library: Library | undefined;
+  #codebase: Codebase | undefined;
   #publishing: Promise<void> = Promise.resolve();
   #queued = false;
 
@@ -127,10 +127,10 @@ class Runner<S extends object> {
     this.#acted = true;
     // Code's own steps are over at once, and their commit would wait its turn behind the publication.
     if (steps.some(({ persona }) => persona !== ORCHESTRATOR)) this.#publishSoon();
-    const library = await this.#openLibrary();
+    const codebase = await this.#openCodebase();
     if (!coversStep(record.session.run.lease, clock.now()))
       await this.#note("resume", "renew the lease", undefined);
-    await runPhase(steps, record, library, this.#ports);
+    await runPhase(steps, record, codebase, this.#ports);
     return undefined;
   }
 
@@ -255,12 +255,12 @@ class Runner<S extends object> {
     return owes ? new Problem(reason + lost) : error;
   }
 
-  async #openLibrary(): Promise<Library> {
+  async #openCodebase(): Promise<Codebase> {
     const { commit, request, hidden } = this.#protocol.topic(this.#record.session);
     const repo = await this.#ports.repoAt(commit, hidden);
-    if (this.#library?.repo === repo) return this.#library;
+    if (this.#codebase?.repo === repo) return this.#codebase;
     let text: Promise<string> | undefined;
-    this.#library = {
+    this.#codebase = {
       repo,
       pinned: this.#protocol.pinned,
       preamble: () => {
@@ -270,7 +270,7 @@ class Runner<S extends object> {
         return text;
       },
     };
-    return this.#library;
+    return this.#codebase;
   }
 
   #warn(message: string): void {

@@ -20,7 +20,7 @@ const LONGEST_WAIT_MS = 120_000;
 const ALLOWED = { cut: 1, malformed: 1, paused: 4, unreadable: 1, checks: 2, overrun: 2 };
 
 /** What a step's questions share. */
-export interface Sitting {
+export interface Caller {
   step: string;
   model: string;
   ports: Ports;
@@ -36,12 +36,12 @@ export interface Sitting {
 type DeadEnd = Extract<Turn, { stop: "refused" | "overflow" }>;
 
 /** Puts one question to a model, and returns a reply that has its schema's shape and passes its checks. */
-export async function ask<R>(question: Question<R>, sitting: Sitting): Promise<R> {
-  const { fallbackModel } = sitting.ports.settings;
-  let model = sitting.model;
+export async function ask<R>(question: Question<R>, caller: Caller): Promise<R> {
+  const { fallbackModel } = caller.ports.settings;
+  let model = caller.model;
   let lean = false;
   for (;;) {
-    const ending = await new Conversation(question, sitting, model, lean).hold();
+    const ending = await new Conversation(question, caller, model, lean).hold();
     if ("reply" in ending) return ending.reply;
     if (ending.stop === "overflow") {
       if (lean)
@@ -58,7 +58,7 @@ export async function ask<R>(question: Question<R>, sitting: Sitting): Promise<R
 
 class Conversation<R> {
   readonly #question: Question<R>;
-  readonly #sitting: Sitting;
+  readonly #caller: Caller;
   readonly #model: string;
   /** After an overflow: no preamble, and a third of the tool turns. */
   readonly #lean: boolean;
@@ -67,9 +67,9 @@ class Conversation<R> {
   #repairs = 0;
   #retries = 0;
 
-  constructor(question: Question<R>, sitting: Sitting, model: string, lean: boolean) {
+  constructor(question: Question<R>, caller: Caller, model: string, lean: boolean) {
     this.#question = question;
-    this.#sitting = sitting;
+    this.#caller = caller;
     this.#model = model;
     this.#lean = lean;
     this.#toolTurns = lean ? TOOL_TURNS / 3 : TOOL_TURNS;
@@ -117,9 +117,9 @@ class Conversation<R> {
   }
 
   async #open(): Promise<Chat> {
-    const { ports, preamble } = this.#sitting;
+    const { ports, preamble } = this.#caller;
     const { persona, reading, job, reply, aside } = this.#question;
-    const step = aside ? `${this.#sitting.step}:${aside.name}` : this.#sitting.step;
+    const step = aside ? `${this.#caller.step}:${aside.name}` : this.#caller.step;
     const { effort, language = null, instructions = null } = ports.settings;
     const limits = { toolTurns: TOOL_TURNS, callsPerTurn: CALLS_PER_TURN };
     return ports.model.open({
@@ -146,7 +146,7 @@ class Conversation<R> {
   }
 
   async #send(chat: Chat, wanted: number): Promise<Turn> {
-    const { budget, signal, onStart, onSpend } = this.#sitting;
+    const { budget, signal, onStart, onSpend } = this.#caller;
     signal.throwIfAborted();
     return budget.spend(chat, wanted, async (maxOutputTokens) => {
       signal.throwIfAborted();
@@ -194,13 +194,13 @@ class Conversation<R> {
       calls.map((call, index) =>
         spent || index >= CALLS_PER_TURN
           ? { id: call.id, output: notice, failed: true }
-          : runTool(this.#sitting.repo, call),
+          : runTool(this.#caller.repo, call),
       ),
     );
   }
 
   async #backOff({ message, retry }: Extract<Turn, { stop: "error" }>): Promise<void> {
-    const { signal, ports } = this.#sitting;
+    const { signal, ports } = this.#caller;
     signal.throwIfAborted();
     if (!retry || this.#retries === RETRIES) throw new Problem(message);
     const waitMs = retry.afterMs ?? 1_000 * 3 ** this.#retries;
@@ -216,11 +216,11 @@ class Conversation<R> {
   }
 
   #prompt(doc: Doc): string {
-    return this.#sitting.ports.templates.prompt(doc);
+    return this.#caller.ports.templates.prompt(doc);
   }
 
   #doing(doing: string): void {
-    const { ports, step } = this.#sitting;
+    const { ports, step } = this.#caller;
     ports.report({ kind: "working", step, doing: ports.scrub(doing) });
   }
 }

@@ -16,13 +16,13 @@ export function embed<P, C>(step: Step<C>, { name, background, get, set }: Embed
   return {
     ...step,
     id: `${name}-${step.id}`,
-    async run(desk) {
+    async run(input) {
       const files = new Map<string, string>();
-      for (const [file, text] of desk.files) {
+      for (const [file, text] of input.files) {
         if (file.startsWith(folder)) files.set(file.slice(folder.length), text);
-        else if (background(desk.files).includes(file)) files.set(`../${file}`, text);
+        else if (background(input.files).includes(file)) files.set(`../${file}`, text);
       }
-      const apply = await step.run({ ...desk, files });
+      const apply = await step.run({ ...input, files });
       return (latest) => {
         const change = apply(get(latest));
         return {

@@ -11,7 +11,7 @@ export interface Command {
   text: string;
   /** What it was said about, where the place that it was said in tells. */
   about?: string;
-  /** Said in passing, like a line comment. It starts nothing: a running session or the next command takes it up. */
+  /** Posted in passing, like a line comment. It starts nothing: a running session or the next command takes it up. */
   passive?: boolean;
   /** For one that cannot be obeyed in any state: all that it gets. */
   refusal?: Doc;

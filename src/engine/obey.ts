@@ -1,7 +1,7 @@
 import type { Command } from "./forum.ts";
 import type { Settings } from "./ports.ts";
 import { type Change, type Doc, ORCHESTRATOR, type Protocol } from "./protocol.ts";
-import type { Deed } from "./record.ts";
+import type { Update } from "./record.ts";
 import type { Run, Session } from "./session.ts";
 
 /** The commit that obeys a command, or the answer that says why there is none. */
@@ -10,11 +10,11 @@ export function obey<S extends object>(
   session: Session<S>,
   command: Command,
   { budgetUsd, mostUsd = Number.POSITIVE_INFINITY }: Pick<Settings, "budgetUsd" | "mostUsd">,
-): Deed<S> | Doc {
+): Update<S> | Doc {
   if (command.refusal) return command.refusal;
   const { state, run } = session;
   const { verb, by, at, text } = command;
-  const deed = (change: Change<S>, changed: Partial<Run>): Deed<S> => ({
+  const update = (change: Change<S>, changed: Partial<Run>): Update<S> => ({
     step: verb,
     persona: ORCHESTRATOR,
     change,
@@ -24,7 +24,7 @@ export function obey<S extends object>(
 
   if (verb === "stop") {
     if (run.halt?.kind === "stopped") return { template: "answers/already-stopped", data: {} };
-    return deed(asked, {
+    return update(asked, {
       halt: { kind: "stopped", reason: `Stopped by ${by}. ${text}`.trim().slice(0, 500).toWellFormed() },
       haltedAt: at,
     });
@@ -36,10 +36,10 @@ export function obey<S extends object>(
       return { template: "answers/too-early", data: {} };
     const granted = run.halt?.kind === "budget" ? Math.min(budgetUsd, mostUsd - run.budgetUsd) : 0;
     if (run.halt?.kind === "budget" && granted <= 0) return { template: "answers/at-cap", data: { mostUsd } };
-    return deed(asked, { halt: null, budgetUsd: run.budgetUsd + granted });
+    return update(asked, { halt: null, budgetUsd: run.budgetUsd + granted });
   }
   const outcome = protocol.obey(session, command);
   return "template" in outcome
     ? outcome
-    : deed(outcome, command.passive || outcome.keepsHalt ? {} : { halt: null });
+    : update(outcome, command.passive || outcome.keepsHalt ? {} : { halt: null });
 }

@@ -6,7 +6,7 @@ import { logFor } from "./log.ts";
 import type { Usage } from "./model.ts";
 import type { Ports } from "./ports.ts";
 import { type Change, ORCHESTRATOR, type Question, type Step } from "./protocol.ts";
-import { type Deed, Overtaken, type SessionRecord } from "./record.ts";
+import { Overtaken, type SessionRecord, type Update } from "./record.ts";
 import type { Repo } from "./repo.ts";
 import { type Halt, LOG_FILE, type Session } from "./session.ts";
 import type { Spend } from "./spend.ts";
@@ -15,7 +15,7 @@ import type { Spend } from "./spend.ts";
 const WARMING_MS = 20_000;
 
 /** What the steps of a run read besides the session's own files. */
-export interface Library {
+export interface Codebase {
   repo: Repo;
   preamble(): Promise<string>;
   pinned: readonly string[];
@@ -35,7 +35,7 @@ interface Attempt<S> {
 export async function runPhase<S extends object>(
   steps: Step<S>[],
   record: SessionRecord<S>,
-  library: Library,
+  codebase: Codebase,
   ports: Ports,
 ): Promise<void> {
   const { session } = record;
@@ -52,7 +52,7 @@ export async function runPhase<S extends object>(
     const share = budget.share();
     if (index > 0) await warm;
     const onStart = (): void => warmed.abort();
-    return attempt(step, { session, library, ports, budget: share, signal, onStart }).finally(() => {
+    return attempt(step, { session, codebase, ports, budget: share, signal, onStart }).finally(() => {
       share.close();
       onStart();
     });
@@ -97,7 +97,7 @@ interface Unfinished {
 
 interface Phase<S> {
   session: Session<S>;
-  library: Library;
+  codebase: Codebase;
   ports: Ports;
   budget: Share;
   signal: AbortSignal;
@@ -105,8 +105,8 @@ interface Phase<S> {
 }
 
 async function attempt<S>(step: Step<S>, phase: Phase<S>): Promise<Attempt<S>> {
-  const { session, library, ports, budget, onStart } = phase;
-  const { repo, preamble } = library;
+  const { session, codebase, ports, budget, onStart } = phase;
+  const { repo, preamble } = codebase;
   const result: Attempt<S> = { step, model: undefined, spent: [], outcome: "interrupted" };
   const late = new AbortController();
   const done = new AbortController();
@@ -129,7 +129,7 @@ async function attempt<S>(step: Step<S>, phase: Phase<S>): Promise<Attempt<S>> {
     const apply = await step.run({
       repo,
       files: session.files,
-      log: logFor(step.id, session.files.get(LOG_FILE) ?? "", library.pinned),
+      log: logFor(step.id, session.files.get(LOG_FILE) ?? "", codebase.pinned),
       research: ports.settings.research,
       scrub: ports.scrub,
       phrases: ports.templates.phrases,
@@ -152,7 +152,7 @@ async function attempt<S>(step: Step<S>, phase: Phase<S>): Promise<Attempt<S>> {
 }
 
 /** One commit for all that a phase left undone: what it cost, and why. */
-function setback<S>({ state, run }: Session<S>, unfinished: Unfinished[]): Deed<S> {
+function setback<S>({ state, run }: Session<S>, unfinished: Unfinished[]): Update<S> {
   const halts = unfinished.flatMap(({ halt }) => halt ?? []);
   const halt = halts.find((candidate) => candidate.kind === "budget") ?? halts[0] ?? null;
   const step = halt ? "failure" : "pause";

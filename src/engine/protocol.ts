@@ -44,7 +44,7 @@ export interface Question<R> {
 }
 
 /** All that a step can reach. */
-export interface Desk {
+export interface StepInput {
   repo: Repo;
   /** The session's files when the phase began. */
   files: Files;
@@ -80,7 +80,7 @@ export interface Step<S> {
   persona: Persona;
   round: number;
   /** Steps run side by side, so each returns a function, which is applied to the state as it then is. */
-  run(desk: Desk): Promise<(latest: S) => Change<S>>;
+  run(input: StepInput): Promise<(latest: S) => Change<S>>;
 }
 
 export interface Surroundings extends Facts {

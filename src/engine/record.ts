@@ -27,7 +27,7 @@ import { isRecorded, type Spend, type Unrecorded, withSpend, withUnrecorded } fr
 const RETRY_SECONDS = [1, 3, 9, 27];
 
 /** What one commit records. */
-export interface Deed<S> {
+export interface Update<S> {
   step: string;
   persona: Persona;
   round?: number;
@@ -127,37 +127,38 @@ export class SessionRecord<S extends object> {
     });
   }
 
-  async begin(cause: Cause, deed: Deed<S>): Promise<void> {
-    if (!(await this.#write(deed, newRun(cause, this.#ports.settings.budgetUsd)))) await this.load();
+  async begin(cause: Cause, update: Update<S>): Promise<void> {
+    if (!(await this.#write(update, newRun(cause, this.#ports.settings.budgetUsd)))) await this.load();
   }
 
-  /** While the lease is ours, only a person can have moved the branch, and the deed goes on top of theirs. */
-  async commit(deedFor: (latest: Session<S>) => Deed<S>): Promise<void> {
+  /** While the lease is ours, only a person can have moved the branch, and the update goes on top of theirs. */
+  async commit(updateFor: (latest: Session<S>) => Update<S>): Promise<void> {
     const before = this.#protocol.state.parse(this.session.state);
-    for (let deed = deedFor(this.session); !(await this.#write(deed, this.session.run)); ) {
+    for (let update = updateFor(this.session); !(await this.#write(update, this.session.run)); ) {
       await this.load();
       // A stop takes the lease and changes nothing else, which is no reason to throw paid work away.
       const stillDue = this.owes && !this.heldByAnother && isDeepStrictEqual(before, this.session.state);
       if (!this.holdsLease && !stillDue) throw new Overtaken();
-      deed = deedFor(this.session);
+      update = updateFor(this.session);
     }
   }
 
-  async #write(deed: Deed<S>, before: Run): Promise<boolean> {
+  async #write(update: Update<S>, before: Run): Promise<boolean> {
     const { clock, report } = this.#ports;
-    const change = this.#scrubbed(deed.change);
+    const change = this.#scrubbed(update.change);
     const { words = before.words } = change;
     const written = this.#rendered(change, words);
-    const run = withSpend({ ...before, ...this.#scrubbed(deed.run ?? {}), words }, this.#owed);
+    const run = withSpend({ ...before, ...this.#scrubbed(update.run ?? {}), words }, this.#owed);
     // Whole seconds, like the times of commands.
-    if (deed.run?.halt) run.haltedAt = deed.run.haltedAt ?? clock.now().toISOString().replace(/\.\d+/, "");
+    if (update.run?.halt)
+      run.haltedAt = update.run.haltedAt ?? clock.now().toISOString().replace(/\.\d+/, "");
     run.edits = editsOf({ run, edit: this.#snapshot?.edit });
-    if (change.seal) run.digests = digestsOf(applied(deed.read ?? new Map(), written));
-    const running = !deed.lease && this.due(change.state, run).length > 0;
-    if (deed.lease !== "leave") run.lease = running ? leaseFor(this.#runner, clock.now()) : null;
+    if (change.seal) run.digests = digestsOf(applied(update.read ?? new Map(), written));
+    const running = !update.lease && this.due(change.state, run).length > 0;
+    if (update.lease !== "leave") run.lease = running ? leaseFor(this.#runner, clock.now()) : null;
 
     const files = this.#snapshot?.files ?? new Map<string, string>();
-    const entry = logEntry(deed.persona, clock.now(), deed.step, change.subject, change.rationale);
+    const entry = logEntry(update.persona, clock.now(), update.step, change.subject, change.rationale);
     written.set(LOG_FILE, (files.get(LOG_FILE) ?? "") + entry);
     written.set(STATUS_FILE, writeStatus(this.#protocol.name, change.state, run));
 
@@ -167,7 +168,7 @@ export class SessionRecord<S extends object> {
       // GitHub refuses a commit that deletes what is not there.
       files: new Map([...written].filter(([name, text]) => text !== null || files.has(name))),
       subject,
-      body: this.#body(deed, change.rationale, run.lease !== null),
+      body: this.#body(update, change.rationale, run.lease !== null),
     });
     if (result === "moved") return false;
     this.#snapshot = { sha: result.sha, files: applied(files, written) };
@@ -175,7 +176,7 @@ export class SessionRecord<S extends object> {
     this.#lastRead = this.#session;
     this.#owed = [];
     const totalUsd = sumUsage(Object.values(run.usage)).usd;
-    report({ kind: "committed", step: deed.step, subject, sha: result.sha, totalUsd });
+    report({ kind: "committed", step: update.step, subject, sha: result.sha, totalUsd });
     return true;
   }
 
@@ -197,13 +198,13 @@ export class SessionRecord<S extends object> {
     });
   }
 
-  #body(deed: Deed<S>, rationale: string, running: boolean): string {
+  #body(update: Update<S>, rationale: string, running: boolean): string {
     const trailers = [
       `Plan-Session: ${this.#ports.session}`,
-      `Plan-Step: ${deed.step}`,
-      `Plan-Persona: ${deed.persona.name}`,
-      `Plan-Round: ${deed.round ?? 0}`,
-      `Plan-Model: ${commitLine(deed.model ?? "none")}`,
+      `Plan-Step: ${update.step}`,
+      `Plan-Persona: ${update.persona.name}`,
+      `Plan-Round: ${update.round ?? 0}`,
+      `Plan-Model: ${commitLine(update.model ?? "none")}`,
     ];
     const why = commitBody(clipped(rationale, 2_000)).trim();
     return [why, running ? "[skip ci]" : "", trailers.join("\n")].filter(Boolean).join("\n\n");

@@ -4,11 +4,11 @@ import type { Unrecorded } from "../../engine/spend.ts";
 import type { Comments } from "./comments.ts";
 import { answerKey } from "./hearing.ts";
 import { keeping } from "./markers.ts";
-import { type PrintingOptions, printingAt } from "./renderer.ts";
+import { type RendererOptions, rendererAt } from "./renderer.ts";
 import type { Repository } from "./repository.ts";
 import { Reviews } from "./reviews.ts";
 
-export interface CommentForumOptions extends PrintingOptions {
+export interface CommentForumOptions extends RendererOptions {
   session: string;
   /** The marker of the session's one comment. */
   key: string;
@@ -24,10 +24,10 @@ export function commentForum(repository: Repository, options: CommentForumOption
   let kept: Unrecorded[] = [];
 
   async function publish(view: View, sha: string, unrecorded: Unrecorded[]): Promise<void> {
-    const printing = await printingAt(repository, sha, options, view.words);
-    await comments.put(key, keeping(unrecorded, printing.render(view.comment)), printing.filesUrl);
+    const renderer = await rendererAt(repository, sha, options, view.words);
+    await comments.put(key, keeping(unrecorded, renderer.render(view.comment)), renderer.filesUrl);
     shown = true;
-    await reviews.publish(view.reviews, printing);
+    await reviews.publish(view.reviews, renderer);
   }
 
   return {

@@ -9,7 +9,7 @@ const IN_THREAD = `fragment inThread on PullRequestReviewCommentConnection {
 }`;
 
 /** One request for all that is read between two steps. */
-const TALK = `query (
+const DISCUSSION = `query (
   $owner: String!, $repo: String!, $issue: Int!, $pull: Int!, $onIssue: Boolean!, $onPull: Boolean!,
   $afterIssue: String, $afterPull: String, $afterThread: String, $afterReview: String
 ) {
@@ -54,7 +54,7 @@ interface Page<T> {
   nodes: T[];
 }
 
-interface SaidJson {
+interface PostedJson {
   fullDatabaseId: string;
   body: string;
   createdAt: string;
@@ -66,24 +66,24 @@ interface ThreadJson {
   id: string;
   isResolved: boolean;
   path: string;
-  comments: Page<SaidJson & { state: string; diffHunk: string }>;
+  comments: Page<PostedJson & { state: string; diffHunk: string }>;
 }
 
-interface TalkJson {
+interface DiscussionJson {
   repository: {
-    issue?: { comments: Page<SaidJson> };
+    issue?: { comments: Page<PostedJson> };
     pullRequest?: Pull & {
       isMergeQueueEnabled: boolean;
       isInMergeQueue: boolean;
-      comments: Page<SaidJson>;
+      comments: Page<PostedJson>;
       timelineItems: { nodes: object[] };
-      reviews: Page<SaidJson & { submittedAt: string | null }>;
+      reviews: Page<PostedJson & { submittedAt: string | null }>;
       reviewThreads: Page<ThreadJson>;
     };
   };
 }
 
-export interface Said {
+export interface Posted {
   id: number;
   body: string;
   user: User | null;
@@ -97,39 +97,39 @@ export interface LineThread {
   path: string;
   /** The line that it is about, as it was then. Empty for a comment on a whole file. */
   passage: string;
-  comments: Said[];
+  comments: Posted[];
 }
 
-export interface Talk {
+export interface Discussion {
   pull: Pull | undefined;
   /** Present where the pull request's base has a merge queue. */
   queue?: { joined: boolean };
   /** A person has made the pull request a draft again. */
   redrafted?: boolean;
-  onIssue: Said[];
-  onPull: Said[];
+  onIssue: Posted[];
+  onPull: Posted[];
   /** The summaries of reviews. */
-  inReviews: Said[];
+  inReviews: Posted[];
   threads: LineThread[];
 }
 
 /** All that has been said on an issue, on a pull request, or on both. */
-export async function readTalk(
+export async function readDiscussion(
   { github }: Repository,
   { issue = 0, pull = 0 }: { issue?: number | undefined; pull?: number | undefined },
-): Promise<Talk> {
-  const talk: Talk = { pull: undefined, onIssue: [], onPull: [], inReviews: [], threads: [] };
+): Promise<Discussion> {
+  const discussion: Discussion = { pull: undefined, onIssue: [], onPull: [], inReviews: [], threads: [] };
   const where = { ...github.repo, issue, pull, onIssue: issue > 0, onPull: pull > 0 };
   const cursors: Record<string, string> = {};
   for (let more = true; more; ) {
-    const { repository }: TalkJson = await github.graphql(TALK, { ...where, ...cursors });
+    const { repository }: DiscussionJson = await github.graphql(DISCUSSION, { ...where, ...cursors });
     more = false;
     const take = <T>(cursor: string, page: Page<T> | undefined): T[] => {
       if (page?.pageInfo.endCursor) cursors[cursor] = page.pageInfo.endCursor;
       more ||= page?.pageInfo.hasNextPage ?? false;
       return page?.nodes ?? [];
     };
-    talk.onIssue.push(...take("afterIssue", repository.issue?.comments).map(saidOf));
+    discussion.onIssue.push(...take("afterIssue", repository.issue?.comments).map(postedOf));
     if (!repository.pullRequest) continue;
     const {
       comments,
@@ -140,20 +140,20 @@ export async function readTalk(
       isInMergeQueue,
       ...itself
     } = repository.pullRequest;
-    talk.pull = itself;
-    if (isMergeQueueEnabled) talk.queue = { joined: isInMergeQueue };
-    talk.onPull.push(...take("afterPull", comments).map(saidOf));
-    talk.redrafted = itself.draft && timelineItems.nodes.length > 0;
+    discussion.pull = itself;
+    if (isMergeQueueEnabled) discussion.queue = { joined: isInMergeQueue };
+    discussion.onPull.push(...take("afterPull", comments).map(postedOf));
+    discussion.redrafted = itself.draft && timelineItems.nodes.length > 0;
     for (const { submittedAt, ...review } of take("afterReview", reviews)) {
-      if (submittedAt) talk.inReviews.push(saidOf({ ...review, createdAt: submittedAt }));
+      if (submittedAt) discussion.inReviews.push(postedOf({ ...review, createdAt: submittedAt }));
     }
     for (const thread of take("afterThread", reviewThreads))
-      talk.threads.push(await threadOf(github, thread));
+      discussion.threads.push(await threadOf(github, thread));
   }
-  return talk;
+  return discussion;
 }
 
-function saidOf({ fullDatabaseId, body, createdAt, lastEditedAt, author }: SaidJson): Said {
+function postedOf({ fullDatabaseId, body, createdAt, lastEditedAt, author }: PostedJson): Posted {
   const user = author && { login: author.login, type: author.__typename };
   return { id: Number(fullDatabaseId), body, user, at: createdAt, editedAt: lastEditedAt };
 }
@@ -171,6 +171,6 @@ async function threadOf(github: GitHub, { id, isResolved, path, comments }: Thre
     path,
     passage: nodes[0]?.diffHunk.split("\n").at(-1)?.slice(1) ?? "",
     // A personal token is shown its owner's unsent review too.
-    comments: nodes.filter(({ state }) => state !== "PENDING").map(saidOf),
+    comments: nodes.filter(({ state }) => state !== "PENDING").map(postedOf),
   };
 }

@@ -27,7 +27,7 @@ export async function lostBase(
 }
 
 /** What merging `sha` would bring into the base besides the session's folder. */
-export async function cargoOf(
+export async function changesBeyond(
   { github: { octokit, repo } }: Repository,
   { ref: branch }: Base,
   sha: string,

@@ -1,5 +1,5 @@
 import { type Slash, slashIn } from "../../text/slash.ts";
-import type { Said } from "./discussion.ts";
+import type { Posted } from "./discussion.ts";
 import { markerOf, oursAmong } from "./markers.ts";
 import type { Repository } from "./repository.ts";
 
@@ -17,7 +17,7 @@ export const earlyKey = (comment: number): string => answerKey(`early-${comment}
 export const problemKey = (comment: number): string => `problem:${comment}`;
 
 /** Something that a trusted person said, and that we have not replied to. */
-export interface Utterance extends Said {
+export interface TrustedPost extends Posted {
   by: string;
   slash: Slash | undefined;
 }
@@ -33,11 +33,11 @@ export interface Hearing {
 /** Our own text is never input, whoever's token posted it. */
 export async function hear(
   repository: Repository,
-  comments: readonly Said[],
+  comments: readonly Posted[],
   { since, allowedBots, idOf, all }: Hearing,
-): Promise<Utterance[]> {
+): Promise<TrustedPost[]> {
   const ours = await oursAmong(repository, comments);
-  const heard: Utterance[] = [];
+  const heard: TrustedPost[] = [];
   for (const comment of comments) {
     const { id, body, user, at } = comment;
     if (!user || at < since || markerOf(body) || ours.has(answerKey(idOf(id)))) continue;
@@ -57,7 +57,10 @@ export interface Convened {
 }
 
 /** The councils that have a comment among these, in the order in which they were asked for. */
-export async function councilsAmong(repository: Repository, comments: readonly Said[]): Promise<Convened[]> {
+export async function councilsAmong(
+  repository: Repository,
+  comments: readonly Posted[],
+): Promise<Convened[]> {
   const keys = [...(await oursAmong(repository, comments)).keys()];
   return keys
     .flatMap((key) => {

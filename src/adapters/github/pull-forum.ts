@@ -4,17 +4,17 @@ import type { Unrecorded } from "../../engine/spend.ts";
 import { commitLine, statusText } from "../../text/index.ts";
 import { hasStatus } from "./client.ts";
 import { Comments } from "./comments.ts";
-import { readTalk, type Talk } from "./discussion.ts";
+import { type Discussion, readDiscussion } from "./discussion.ts";
 import { answerKey, commentId, lineId, reviewId } from "./hearing.ts";
 import { keeping, keptIn, marked } from "./markers.ts";
 import { landingOf, markReady, merge } from "./merge.ts";
 import { dequeue, enqueue } from "./merge-queue.ts";
 import { type Pull, pullOf, pullsFrom } from "./pull.ts";
-import { type PrintingOptions, printingAt } from "./renderer.ts";
+import { type RendererOptions, rendererAt } from "./renderer.ts";
 import type { Repository } from "./repository.ts";
 import { Reviews } from "./reviews.ts";
 
-export interface PullForumOptions extends PrintingOptions {
+export interface PullForumOptions extends RendererOptions {
   session: string;
   branch: string;
   base: string;
@@ -22,7 +22,7 @@ export interface PullForumOptions extends PrintingOptions {
   /** Told when the session is known to have a pull request. */
   onPull?: (() => void) | undefined;
   /** Finds the commands in what was said, and knows how to look up the rest of what bears on a merge. */
-  interpret(talk: Talk, since: string): Promise<Heard & Required<Pick<Forum, "look">>>;
+  interpret(discussion: Discussion, since: string): Promise<Heard & Required<Pick<Forum, "look">>>;
 }
 
 /** A session's own pull request. */
@@ -30,7 +30,7 @@ export class PullForum implements Forum {
   readonly #repository: Repository;
   readonly #options: PullForumOptions;
   #on: { pull: Pull; comments: Comments; reviews: Reviews } | undefined;
-  #talk: Talk | undefined;
+  #discussion: Discussion | undefined;
   #look: Forum["look"];
   #linked = false;
   readonly #statuses = new Map<string, string>();
@@ -53,12 +53,12 @@ export class PullForum implements Forum {
       (await pullsFrom(repository, branch)).find(
         ({ closedAt, createdAt }) => !closedAt || createdAt >= since,
       );
-    this.#talk = await readTalk(repository, { issue: issue?.number, pull: known?.number });
-    const { pull } = this.#talk;
+    this.#discussion = await readDiscussion(repository, { issue: issue?.number, pull: known?.number });
+    const { pull } = this.#discussion;
     if (pull) this.#settleOn(pull);
-    const unrecorded = await keptIn(repository, this.#talk.onPull, `status:${session}`);
+    const unrecorded = await keptIn(repository, this.#discussion.onPull, `status:${session}`);
     if (pull?.mergedAt) return { commands: [], unrecorded, merged: await landingOf(repository, pull) };
-    const { look, commands, lostBase } = await interpret(this.#talk, since);
+    const { look, commands, lostBase } = await interpret(this.#discussion, since);
     this.#look = look;
     const closing = pull?.closedAt ? [await this.#closing(pull.number, pull.closedAt)] : [];
     return { commands: [...closing, ...commands], lostBase, unrecorded };
@@ -71,16 +71,16 @@ export class PullForum implements Forum {
   /** The answer goes where the command was. A label or a closing has no such place, and gets none. */
   async answer({ id }: Command, answer: Doc): Promise<void> {
     const { issue, templates } = this.#options;
-    const among = (comments: Talk["onPull"] = [], idOf = commentId): boolean =>
+    const among = (comments: Discussion["onPull"] = [], idOf = commentId): boolean =>
       comments.some((comment) => idOf(comment.id) === id);
-    if (among(this.#talk?.onIssue)) await issue?.say(answerKey(id), templates.document(answer));
-    else if (among(this.#talk?.onPull) || among(this.#talk?.inReviews, reviewId))
+    if (among(this.#discussion?.onIssue)) await issue?.say(answerKey(id), templates.document(answer));
+    else if (among(this.#discussion?.onPull) || among(this.#discussion?.inReviews, reviewId))
       await this.#on?.comments.say(answerKey(id), templates.document(answer));
     else if (this.pull) await this.#replyInThread(id, answer, this.pull.head);
   }
 
   async #replyInThread(id: string, reply: Doc, sha: string): Promise<void> {
-    const thread = this.#talk?.threads.find(({ comments }) =>
+    const thread = this.#discussion?.threads.find(({ comments }) =>
       comments.some((comment) => lineId(comment.id) === id),
     );
     if (!thread) return;
@@ -88,7 +88,7 @@ export class PullForum implements Forum {
       thread,
       answerKey(id),
       reply,
-      await printingAt(this.#repository, sha, this.#options),
+      await rendererAt(this.#repository, sha, this.#options),
     );
   }
 
@@ -103,7 +103,7 @@ export class PullForum implements Forum {
     if (!this.#on) return;
     const { pull, comments, reviews } = this.#on;
     const { session, issue } = this.#options;
-    const { filesUrl, render } = await printingAt(this.#repository, sha, this.#options, view.words);
+    const { filesUrl, render } = await rendererAt(this.#repository, sha, this.#options, view.words);
 
     const comment = (): Promise<void> =>
       comments.put(`status:${session}`, keeping(unrecorded, render(view.comment)), filesUrl);
@@ -125,13 +125,13 @@ export class PullForum implements Forum {
 
   async merge(sha: string, message: NonNullable<View["merge"]>): Promise<Landing | "moved" | undefined> {
     if (!this.pull) return undefined;
-    return this.#talk?.queue
+    return this.#discussion?.queue
       ? enqueue(this.#repository, this.pull, sha)
       : merge(this.#repository, this.pull, sha, message);
   }
 
   async withdraw(): Promise<void> {
-    if (this.pull && this.#talk?.queue?.joined) await dequeue(this.#repository, this.pull);
+    if (this.pull && this.#discussion?.queue?.joined) await dequeue(this.#repository, this.pull);
   }
 
   #settleOn(pull: Pull): void {

@@ -4,25 +4,25 @@ import type { Words } from "../../engine/session.ts";
 import type { Repository } from "./repository.ts";
 
 /** Where and how one publication is written. */
-export interface Printing {
+export interface Renderer {
   sha: string;
   filesUrl: string;
   render(doc: Doc): string;
 }
 
-export interface PrintingOptions {
+export interface RendererOptions {
   folder: string;
   label: string;
   templates: Templates;
 }
 
 /** Links are pinned to a commit, so they outlive the branch. */
-export async function printingAt(
+export async function rendererAt(
   repository: Repository,
   sha: string,
-  { folder, label, templates }: PrintingOptions,
+  { folder, label, templates }: RendererOptions,
   words?: Words,
-): Promise<Printing> {
+): Promise<Renderer> {
   const filesUrl = `${(await repository.about()).htmlUrl}/blob/${sha}/${folder}`;
   const render = (doc: Doc): string =>
     templates.document({ ...doc, data: { ...doc.data, filesUrl, label } }, words);

@@ -1,16 +1,16 @@
 import type { Review, Thread } from "../../engine/forum.ts";
 import type { Doc } from "../../engine/protocol.ts";
 import { hasStatus } from "./client.ts";
-import { type LineThread, readTalk, type Said } from "./discussion.ts";
+import { type LineThread, type Posted, readDiscussion } from "./discussion.ts";
 import { marked, oursAmong } from "./markers.ts";
-import type { Printing } from "./renderer.ts";
+import type { Renderer } from "./renderer.ts";
 import type { Repository } from "./repository.ts";
 
 const LINE_COMMENTS = 5;
 
 const RESOLVE = `mutation ($id: ID!) { resolveReviewThread(input: { threadId: $id }) { clientMutationId } }`;
 
-type LineComment = Said & { thread: LineThread };
+type LineComment = Posted & { thread: LineThread };
 
 /** Our reviews on one pull request. `scope` tells them from those of another session there. */
 export class Reviews {
@@ -26,8 +26,8 @@ export class Reviews {
     this.#scope = scope;
   }
 
-  async publish(reviews: readonly Review[], printing: Printing): Promise<void> {
-    for (const review of reviews) await this.#post(review, printing);
+  async publish(reviews: readonly Review[], renderer: Renderer): Promise<void> {
+    for (const review of reviews) await this.#post(review, renderer);
     if (reviews.length === 0) return;
     const threads = reviews.flatMap((review) => review.threads);
     const ours = await this.#lineComments();
@@ -40,7 +40,7 @@ export class Reviews {
     for (const [key, { thread }] of ours) {
       if (key.startsWith(`thread:${this.#scope}:`) && !spared.includes(key)) await this.#resolve(thread);
     }
-    for (const thread of threads) await this.#answer(thread, printing);
+    for (const thread of threads) await this.#answer(thread, renderer);
   }
 
   #replyKey(thread: Thread, nth: number): string {
@@ -51,7 +51,7 @@ export class Reviews {
     return `thread:${this.#scope}:${thread.key}`;
   }
 
-  async #post(review: Review, { sha, filesUrl, render }: Printing): Promise<void> {
+  async #post(review: Review, { sha, filesUrl, render }: Renderer): Promise<void> {
     const key = `review:${this.#scope}:${review.key}`;
     if ((this.#reviews ?? (await this.#loadReviews())).has(key)) return;
     const { github } = this.#repository;
@@ -103,10 +103,10 @@ export class Reviews {
     if (anchored.length > 0) this.#comments = undefined;
   }
 
-  async #answer(thread: Thread, printing: Printing): Promise<void> {
+  async #answer(thread: Thread, renderer: Renderer): Promise<void> {
     for (const [index, reply] of thread.replies.entries()) {
       const opening = (await this.#lineComments()).get(this.#threadKey(thread));
-      if (opening) await this.reply(opening.thread, this.#replyKey(thread, index + 1), reply, printing);
+      if (opening) await this.reply(opening.thread, this.#replyKey(thread, index + 1), reply, renderer);
     }
   }
 
@@ -115,7 +115,7 @@ export class Reviews {
     thread: LineThread,
     key: string,
     reply: Doc,
-    { sha, filesUrl, render }: Printing,
+    { sha, filesUrl, render }: Renderer,
   ): Promise<void> {
     const { github } = this.#repository;
     const [opening] = thread.comments;
@@ -164,7 +164,7 @@ export class Reviews {
   }
 
   async #loadComments(): Promise<Map<string, LineComment>> {
-    const { threads } = await readTalk(this.#repository, { pull: this.#number });
+    const { threads } = await readDiscussion(this.#repository, { pull: this.#number });
     const all = threads.flatMap((thread) => thread.comments.map((comment) => ({ ...comment, thread })));
     this.#comments = await oursAmong(this.#repository, all);
     return this.#comments;

@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import { markerOf } from "../../adapters/github/markers.ts";
-import type { Errand } from "../../hosts/github/app.ts";
+import type { AppTask } from "../../hosts/github/app.ts";
 
 export type Task =
-  Errand | { kind: "sweep-app"; atStart: boolean } | { kind: "sweep-installation"; installedAt: string };
+  AppTask | { kind: "sweep-app"; atStart: boolean } | { kind: "sweep-installation"; installedAt: string };
 
 export interface Job {
   /** 0 for the App as a whole. */
@@ -41,7 +41,7 @@ export function laneOf(job: Job): string {
 }
 
 /** Plans go by their issue, and councils by the issue or pull request that they sit on. */
-function subjectOf(task: Errand): string {
+function subjectOf(task: AppTask): string {
   switch (task.kind) {
     case "labeled":
       return `plan ${task.issue.number}`;

@@ -70,10 +70,10 @@ export async function serve(given: Environment, role: Role, stopping: AbortSigna
     toClose.push(() => listener.stop());
 
     if (model && !stopping.aborted) {
-      const shop = { settings, queue, installations, mirrors, metrics, model, secrets, log, stopping };
-      const worker = new Worker(shop);
+      const parts = { settings, queue, installations, mirrors, metrics, model, secrets, log, stopping };
+      const worker = new Worker(parts);
       queue.work((job, orphaned) => worker.handle(job, orphaned));
-      scheduleSweeps(shop);
+      scheduleSweeps(parts);
     }
     await stopped;
     log.info("Stopping: running sessions commit a pause, and go on at the next worker or start.");

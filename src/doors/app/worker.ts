@@ -17,7 +17,7 @@ import { sweepApp, sweepInstallation } from "./sweeps.ts";
 const FIRST_RETRY_MS = 15_000;
 const MOST_RETRIES = 9;
 
-export interface Workshop {
+export interface WorkerParts {
   settings: Settings;
   queue: Queue;
   installations: Installations;
@@ -31,16 +31,16 @@ export interface Workshop {
 
 /** Does the queue's jobs, and queues whatever has to follow them. */
 export class Worker {
-  readonly #shop: Workshop;
+  readonly #parts: WorkerParts;
   readonly #connections = new Map<number, Connection>();
 
-  constructor(shop: Workshop) {
-    this.#shop = shop;
+  constructor(parts: WorkerParts) {
+    this.#parts = parts;
   }
 
   async handle(job: Job, orphaned: boolean): Promise<void> {
-    const { metrics, queue } = this.#shop;
-    const log = this.#shop.log.child(aboutJob(job));
+    const { metrics, queue } = this.#parts;
+    const log = this.#parts.log.child(aboutJob(job));
     const pool = { pool: poolOf(job) };
     const timer = metrics.jobs.startTimer({ kind: job.task.kind });
     metrics.running.inc(pool);
@@ -61,11 +61,11 @@ export class Worker {
   }
 
   async #do({ installation, task }: Job, orphaned: boolean, log: Logger): Promise<void> {
-    const { queue, mirrors, model, secrets, stopping } = this.#shop;
-    if (task.kind === "sweep-app") return sweepApp(this.#shop, task.atStart);
+    const { queue, mirrors, model, secrets, stopping } = this.#parts;
+    if (task.kind === "sweep-app") return sweepApp(this.#parts, task.atStart);
     const connection = this.#connection(installation);
     if (task.kind === "sweep-installation") {
-      return sweepInstallation({ ...this.#shop, log }, { id: installation, ...task }, connection);
+      return sweepInstallation({ ...this.#parts, log }, { id: installation, ...task }, connection);
     }
     const result = await mirrors.during((open) =>
       runForApp(task, {
@@ -103,7 +103,7 @@ export class Worker {
   }
 
   #connection(installation: number): Connection {
-    const { settings, queue, installations, stopping } = this.#shop;
+    const { settings, queue, installations, stopping } = this.#parts;
     const known = this.#connections.get(installation);
     if (known) return known;
     const inTurn = new Pacer(0);
@@ -130,7 +130,7 @@ export class Worker {
   }
 
   #reporter(log: Logger): GitHubRuntime["report"] {
-    const { steps, spent } = this.#shop.metrics;
+    const { steps, spent } = this.#parts.metrics;
     const totals = new Map<string | undefined, number>();
     return (progress, session) => {
       if (progress.kind === "committed" || progress.kind === "failed") steps.inc({ outcome: progress.kind });

@@ -18,29 +18,28 @@ export interface Acknowledged extends Omit<Commented, "kind"> {
   to: "plan" | "council";
 }
 
-export type Errand = GitHubEvent | AppEvent | Acknowledged;
+export type AppTask = GitHubEvent | AppEvent | Acknowledged;
 
 /** Most comments hold no command. This only glances, since parsing one can take longer than a delivery may. */
-export function isWorthQueueing(errand: Errand): boolean {
+export function isWorthQueueing(task: AppTask): boolean {
   return (
-    errand.kind !== "commented" ||
-    (!markerOf(errand.comment.body) && /\/(plan|council)/i.test(errand.comment.body))
+    task.kind !== "commented" || (!markerOf(task.comment.body) && /\/(plan|council)/i.test(task.comment.body))
   );
 }
 
 /** `run`, and what only the App does besides. */
-export async function runForApp(errand: Errand, runtime: GitHubRuntime): Promise<Result | Acknowledged> {
-  if (errand.kind === "labeled" || errand.kind === "wake") return run(errand, runtime);
-  if (errand.kind === "heard") return run({ ...errand, kind: "commented" }, runtime);
-  const repository = new Repository(new GitHub(runtime.connection, errand.repository));
-  if (errand.kind === "commented") return hear(errand, repository, runtime);
+export async function runForApp(task: AppTask, runtime: GitHubRuntime): Promise<Result | Acknowledged> {
+  if (task.kind === "labeled" || task.kind === "wake") return run(task, runtime);
+  if (task.kind === "heard") return run({ ...task, kind: "commented" }, runtime);
+  const repository = new Repository(new GitHub(runtime.connection, task.repository));
+  if (task.kind === "commented") return hear(task, repository, runtime);
 
   const config = await configOf(repository);
   if (config instanceof ConfigProblem) throw config;
   if (!config.report_on_all_prs) return { kind: "ignored", why: "report_on_all_prs is off." };
-  await (errand.kind === "pull"
-    ? reportOnPull(repository, errand.number)
-    : reportOnMergeGroup(repository, errand.sha));
+  await (task.kind === "pull"
+    ? reportOnPull(repository, task.number)
+    : reportOnMergeGroup(repository, task.sha));
   return { kind: "answered", summary: "The statuses are reported." };
 }
 

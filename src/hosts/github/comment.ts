@@ -8,7 +8,7 @@ import { attemptIn, planCommand } from "../../protocols/planning/commands.ts";
 import type { Slash } from "../../text/slash.ts";
 import { templates } from "../ports.ts";
 import { address, convene } from "./council.ts";
-import type { Result, Site } from "./host.ts";
+import type { Host, Result } from "./host.ts";
 import { newestSession } from "./label.ts";
 import { planIdOf, planOf, wakePlan } from "./plan.ts";
 import { issuesOnRequest } from "./step-issues.ts";
@@ -17,34 +17,34 @@ import { issuesOnRequest } from "./step-issues.ts";
  * A trusted person gave a command. This only finds the session that it is for: the session reads the
  * command for itself, so it makes no difference which runner gets there first.
  */
-export async function onCommand(site: Site, event: Commented, slash: Slash): Promise<Result> {
-  const outcome = await (slash.name === "plan" ? steerPlan : steerCouncil)(site, event, slash.rest);
+export async function onCommand(host: Host, event: Commented, slash: Slash): Promise<Result> {
+  const outcome = await (slash.name === "plan" ? steerPlan : steerCouncil)(host, event, slash.rest);
   if ("kind" in outcome) return outcome;
-  const summary = templates.document({ ...outcome, data: { ...outcome.data, label: site.config.label } });
+  const summary = templates.document({ ...outcome, data: { ...outcome.data, label: host.config.label } });
   const { id } = event.comment;
   const early = !event.onPull && ["answers/no-session", "answers/merged"].includes(outcome.template);
-  await new Comments(site.repository, event.issue.number).say(
+  await new Comments(host.repository, event.issue.number).say(
     early ? earlyKey(id) : answerKey(commentId(id)),
     summary,
   );
   // A mistyped command holds the merge, which may be under way in a queue.
-  if (attemptIn(event.comment.body) === "") await lookAgain(site, event);
+  if (attemptIn(event.comment.body) === "") await lookAgain(host, event);
   return { kind: "answered", summary };
 }
 
 /** `/plan resume` is answered before the gate is looked at, and its first runner may have died in between. */
 export async function onAnswered(
-  site: () => Promise<Site>,
+  host: () => Promise<Host>,
   event: Commented,
   { name, rest }: Slash,
 ): Promise<void> {
   if (name === "plan" && ["resume", "accept"].includes(planCommand(rest).verb))
-    await lookAgain(await site(), event);
+    await lookAgain(await host(), event);
 }
 
-async function lookAgain(site: Site, event: Commented): Promise<void> {
-  const id = await planAt(site, event);
-  if (id !== undefined) await wakePlan(site, id, { publishOnly: true });
+async function lookAgain(host: Host, event: Commented): Promise<void> {
+  const id = await planAt(host, event);
+  if (id !== undefined) await wakePlan(host, id, { publishOnly: true });
 }
 
 /**
@@ -52,65 +52,65 @@ async function lookAgain(site: Site, event: Commented): Promise<void> {
  * This is no answer, so the command stands.
  */
 async function sayBusy(
-  site: Site,
+  host: Host,
   event: Commented,
   command: string,
   leaseExpires: string | null,
 ): Promise<void> {
-  await new Comments(site.repository, event.issue.number).put(
+  await new Comments(host.repository, event.issue.number).put(
     `busy:${event.comment.id}`,
     templates.document({ template: "answers/busy", data: { command, leaseExpires } }),
   );
 }
 
-async function steerPlan(site: Site, event: Commented, rest: string): Promise<Result | Doc> {
+async function steerPlan(host: Host, event: Commented, rest: string): Promise<Result | Doc> {
   const command = planCommand(rest);
   if (command.refusal) return command.refusal;
-  const id = await planAt(site, event);
-  const session = id === undefined ? undefined : await planOf(site, id);
+  const id = await planAt(host, event);
+  const session = id === undefined ? undefined : await planOf(host, id);
   if (id === undefined || !session || event.comment.at < session.run.since)
     return { template: "answers/no-session", data: {} };
-  if (command.verb === "issues") return issuesOnRequest(site, event, id);
+  if (command.verb === "issues") return issuesOnRequest(host, event, id);
 
-  const result = await wakePlan(site, id, {});
+  const result = await wakePlan(host, id, {});
   if (!result) return { template: "answers/no-session", data: {} };
   if (event.onPull && result.pull !== undefined && result.pull !== event.issue.number)
     return { template: "answers/elsewhere", data: { pull: result.pull } };
   if (result.busy && command.verb === "resume")
-    await sayBusy(site, event, "/plan resume", result.report.leaseExpires);
+    await sayBusy(host, event, "/plan resume", result.report.leaseExpires);
   const { landing } = result.report;
   if (landing?.kind !== "merged") return result;
   const asked = commentId(event.comment.id);
   const inTime =
-    (await planOf(site, id, landing.sha))?.run.handled.includes(asked) ||
-    (await new Comments(site.repository, event.issue.number).has(answerKey(asked)));
+    (await planOf(host, id, landing.sha))?.run.handled.includes(asked) ||
+    (await new Comments(host.repository, event.issue.number).has(answerKey(asked)));
   return inTime ? result : { template: "answers/merged", data: { id } };
 }
 
-async function steerCouncil(site: Site, event: Commented, rest: string): Promise<Result | Doc> {
+async function steerCouncil(host: Host, event: Commented, rest: string): Promise<Result | Doc> {
   const { issue, onPull } = event;
   const command = councilCommand(rest, issue.number);
   if (command.verb === "help") return { template: "answers/help", data: { meant: null } };
   const result = await (command.verb === "convene"
-    ? convene(site, event, command.text)
-    : address(site, event, command));
+    ? convene(host, event, command.text)
+    : address(host, event, command));
   if (!result) return { template: "answers/no-council", data: {} };
   const sat = result.kind === "council" ? result : undefined;
   if (sat?.busy && command.verb === "resume") {
-    await sayBusy(site, event, `/council ${rest}`, sat.report.leaseExpires);
+    await sayBusy(host, event, `/council ${rest}`, sat.report.leaseExpires);
   }
 
   // A plan on this pull request has been waiting for the council, and takes up its decision.
-  const plan = onPull && !sat?.busy ? await planOnPull(site, issue.number) : undefined;
-  if (plan !== undefined) await wakePlan(site, plan, sat?.acted ? { prompted: true } : { publishOnly: true });
+  const plan = onPull && !sat?.busy ? await planOnPull(host, issue.number) : undefined;
+  if (plan !== undefined) await wakePlan(host, plan, sat?.acted ? { prompted: true } : { publishOnly: true });
   return result;
 }
 
-function planAt(site: Site, { onPull, issue }: Commented): Promise<string | undefined> {
-  return onPull ? planOnPull(site, issue.number) : newestSession(site, issue.number);
+function planAt(host: Host, { onPull, issue }: Commented): Promise<string | undefined> {
+  return onPull ? planOnPull(host, issue.number) : newestSession(host, issue.number);
 }
 
-async function planOnPull({ repository }: Site, number: number): Promise<string | undefined> {
+async function planOnPull({ repository }: Host, number: number): Promise<string | undefined> {
   const branch = await ownBranchOf(repository, number);
   return branch === undefined ? undefined : planIdOf(branch);
 }

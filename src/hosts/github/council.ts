@@ -1,7 +1,7 @@
 import { githubBranch } from "../../adapters/github/branch.ts";
 import { commentForum } from "../../adapters/github/comment-forum.ts";
 import { Comments } from "../../adapters/github/comments.ts";
-import { readTalk, type Said } from "../../adapters/github/discussion.ts";
+import { type Posted, readDiscussion } from "../../adapters/github/discussion.ts";
 import type { Commented } from "../../adapters/github/events.ts";
 import {
   answerKey,
@@ -10,10 +10,10 @@ import {
   councilKey,
   councilsAmong,
   hear,
-  type Utterance,
+  type TrustedPost,
 } from "../../adapters/github/hearing.ts";
 import { keptIn } from "../../adapters/github/markers.ts";
-import { printingAt } from "../../adapters/github/renderer.ts";
+import { rendererAt } from "../../adapters/github/renderer.ts";
 import { advance, type Wake } from "../../engine/advance.ts";
 import { Problem } from "../../engine/errors.ts";
 import type { Heard } from "../../engine/forum.ts";
@@ -26,7 +26,7 @@ import { type CouncilReport, reportOf } from "../../protocols/council/report.ts"
 import { State } from "../../protocols/council/state.ts";
 import { briefChange } from "../../protocols/council/steps/brief.ts";
 import { templates } from "../ports.ts";
-import { type Advanced, peek, portsAt, type Result, type Site } from "./host.ts";
+import { type Advanced, type Host, peek, portsAt, type Result } from "./host.ts";
 import { matterOf } from "./request.ts";
 
 export type CouncilResult = Advanced<"council", CouncilReport>;
@@ -42,21 +42,21 @@ export function councilIdOf(branch: string): string | undefined {
   return new RegExp(`^${branchOf("(\\d+-\\d+)")}$`).exec(branch)?.[1];
 }
 
-export function councilOf(site: Site, id: string): Promise<Session<State> | undefined> {
-  return peek(site, { name: branchOf(id), folder: folderOf(id) }, State);
+export function councilOf(host: Host, id: string): Promise<Session<State> | undefined> {
+  return peek(host, { name: branchOf(id), folder: folderOf(id) }, State);
 }
 
 /** Starts the council that a comment asks for, or goes on with it if that comment has been here before. */
 export async function convene(
-  site: Site,
+  host: Host,
   event: Commented,
   question: string,
 ): Promise<CouncilResult | undefined> {
-  const { repository } = site;
+  const { repository } = host;
   const venue = { number: event.issue.number, onPull: event.onPull };
-  const councils = await councilsAmong(repository, await commentsAt(site, venue));
+  const councils = await councilsAmong(repository, await commentsAt(host, venue));
   const known = councils.find(({ convenedBy }) => convenedBy === event.comment.id);
-  if (known) return wakeCouncil(site, known.id, {});
+  if (known) return wakeCouncil(host, known.id, {});
 
   const { defaultBranch } = await repository.about();
   const start = await repository.headOf(defaultBranch);
@@ -67,9 +67,9 @@ export async function convene(
     const id = `${venue.number}-${nth}`;
     if (councils.some((other) => other.id === id)) continue;
     const change = async (): Promise<Change<State>> =>
-      briefChange(id, await matterOf(site, event, question, start));
+      briefChange(id, await matterOf(host, event, question, start));
     const result = await advanceCouncil(
-      site,
+      host,
       { ...venue, id, convenedBy: event.comment.id, start },
       { opening: { cause, change, exclusive: true } },
     );
@@ -79,48 +79,48 @@ export async function convene(
 
 /** Advances a council that has begun. Undefined when there is none with this id. */
 export async function wakeCouncil(
-  site: Site,
+  host: Host,
   id: string,
   wake: Wake<State>,
 ): Promise<CouncilResult | undefined> {
-  const session = await councilOf(site, id);
+  const session = await councilOf(host, id);
   const convenedBy = Number(session?.run.handled[0]?.replace(/^\D+/, ""));
   // One that was held on someone's own machine, and pushed, has no comment to show in.
   if (!session || !convenedBy) return undefined;
   const venue = { number: Number.parseInt(id, 10), onPull: session.state.matter.kind === "pull" };
-  return advanceCouncil(site, { ...venue, id, convenedBy, start: session.sha }, wake);
+  return advanceCouncil(host, { ...venue, id, convenedBy, start: session.sha }, wake);
 }
 
 /** Wakes the council that a command is for. One whose runner failed before it began can be resumed or stopped too. */
 export async function address(
-  site: Site,
+  host: Host,
   event: Commented,
   command: CouncilCommand,
 ): Promise<Exclude<Result, { kind: "plan" }> | undefined> {
   const { number } = event.issue;
-  const comments = await commentsAt(site, { number, onPull: event.onPull });
-  const councils = await councilsAmong(site.repository, comments);
+  const comments = await commentsAt(host, { number, onPull: event.onPull });
+  const councils = await councilsAmong(host.repository, comments);
   const id = addressee(councils, event.comment.id, command);
-  const asked = (await unconvened(site, number, comments, "")).findLast((one) => one.id < event.comment.id);
+  const asked = (await unconvened(host, number, comments, "")).findLast((one) => one.id < event.comment.id);
   if (asked?.user && command.verb === "resume" && (!command.council || id === undefined)) {
-    return convene(site, { ...event, sender: asked.user, comment: asked }, asked.slash?.rest ?? "");
+    return convene(host, { ...event, sender: asked.user, comment: asked }, asked.slash?.rest ?? "");
   }
   if (asked && command.verb === "stop" && !command.council) {
     // This answers the request. The stop itself stands, in case that council is only slow to begin.
     const summary = templates.document({ template: "answers/withdrawn", data: {} });
-    await new Comments(site.repository, number).say(answerKey(commentId(asked.id)), summary);
+    await new Comments(host.repository, number).say(answerKey(commentId(asked.id)), summary);
     return { kind: "answered", summary };
   }
-  return id === undefined ? undefined : wakeCouncil(site, id, {});
+  return id === undefined ? undefined : wakeCouncil(host, id, {});
 }
 
 /** The comments that ask for a council which has yet to show itself, and which no later council has replaced. */
 export async function unconvened(
-  { repository, config }: Site,
+  { repository, config }: Host,
   number: number,
-  comments: readonly Said[],
+  comments: readonly Posted[],
   since: string,
-): Promise<Utterance[]> {
+): Promise<TrustedPost[]> {
   const councils = await councilsAmong(repository, comments);
   const heard = await hear(repository, comments, {
     since,
@@ -141,35 +141,35 @@ function addressee(
   return councils.findLast(({ id, convenedBy }) => (named ? id === named : convenedBy < comment))?.id;
 }
 
-async function commentsAt({ repository }: Site, { number, onPull }: Venue): Promise<Said[]> {
-  const talk = await readTalk(repository, onPull ? { pull: number } : { issue: number });
-  return [...talk.onIssue, ...talk.onPull];
+async function commentsAt({ repository }: Host, { number, onPull }: Venue): Promise<Posted[]> {
+  const discussion = await readDiscussion(repository, onPull ? { pull: number } : { issue: number });
+  return [...discussion.onIssue, ...discussion.onPull];
 }
 
 async function advanceCouncil(
-  site: Site,
+  host: Host,
   seat: Venue & Convened & { start: string },
   wake: Wake<State>,
 ): Promise<CouncilResult | undefined> {
-  const { repository, config } = site;
+  const { repository, config } = host;
   const { id, number, start } = seat;
-  const printing = { folder: folderOf(id), label: config.label, templates };
+  const renderer = { folder: folderOf(id), label: config.label, templates };
   const forum = commentForum(repository, {
-    ...printing,
+    ...renderer,
     session: sessionOf(id),
     key: councilKey(id, seat.convenedBy),
     comments: new Comments(repository, number),
-    read: (since) => commandsFor(site, seat, since),
+    read: (since) => commandsFor(host, seat, since),
   });
-  const branch = githubBranch(repository, site.mirror, { name: branchOf(id), folder: folderOf(id), start });
+  const branch = githubBranch(repository, host.mirror, { name: branchOf(id), folder: folderOf(id), start });
   const { kind, acted, session } = await advance(
     council,
-    portsAt(site, { session: sessionOf(id), branch, forum }),
+    portsAt(host, { session: sessionOf(id), branch, forum }),
     wake,
   );
   if (kind === "taken") return undefined;
   const report = reportOf(session);
-  const { render } = await printingAt(repository, session.sha, printing, session.run.words);
+  const { render } = await rendererAt(repository, session.sha, renderer, session.run.words);
   const summary = render({ template: "council/comment", data: report });
   return {
     kind: "council",
@@ -181,10 +181,10 @@ async function advanceCouncil(
   };
 }
 
-async function commandsFor(site: Site, seat: Venue & Convened, since: string): Promise<Heard> {
-  const { repository, config } = site;
-  await site.live.refresh();
-  const comments = await commentsAt(site, seat);
+async function commandsFor(host: Host, seat: Venue & Convened, since: string): Promise<Heard> {
+  const { repository, config } = host;
+  await host.live.refresh();
+  const comments = await commentsAt(host, seat);
   const councils = await councilsAmong(repository, comments);
   const heard = await hear(repository, comments, {
     since,

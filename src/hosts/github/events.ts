@@ -12,7 +12,7 @@ import { slashIn } from "../../text/slash.ts";
 import { templates } from "../ports.ts";
 import type { Woken } from "./app-events.ts";
 import { onAnswered, onCommand } from "./comment.ts";
-import { type GitHubRuntime, type Result, type Site, siteOf } from "./host.ts";
+import { type GitHubRuntime, type Host, hostOf, type Result } from "./host.ts";
 import { onLabel } from "./label.ts";
 import { configOf } from "./live-config.ts";
 import { asksForIssues } from "./step-issues.ts";
@@ -22,7 +22,7 @@ import { onWoken } from "./wake.ts";
 export async function run(event: GitHubEvent | Woken, runtime: GitHubRuntime): Promise<Result> {
   const repository = new Repository(new GitHub(runtime.connection, event.repository));
   if (event.kind === "wake")
-    return onWoken(await siteOf(repository, await configOf(repository), runtime), event);
+    return onWoken(await hostOf(repository, await configOf(repository), runtime), event);
   return event.kind === "labeled"
     ? labeled(event, repository, runtime)
     : commented(event, repository, runtime);
@@ -50,7 +50,7 @@ async function labeled(event: Labeled, repository: Repository, runtime: GitHubRu
   };
   return reporting(
     runtime,
-    async () => onLabel(await siteOf(repository, config, runtime), event, issue, onPull),
+    async () => onLabel(await hostOf(repository, config, runtime), event, issue, onPull),
     (problem) => say("problem", "issue-problem", { problem, hasPull }),
   );
 }
@@ -64,14 +64,14 @@ async function commented(event: Commented, repository: Repository, runtime: GitH
   if (refusal) return refusal;
   const comments = new Comments(repository, event.issue.number);
   const key = answerKey(commentId(comment.id));
-  const site = (): Promise<Site> => siteOf(repository, config, runtime);
+  const host = (): Promise<Host> => hostOf(repository, config, runtime);
   if (await comments.has(key)) {
-    if (!(config instanceof ConfigProblem)) await onAnswered(site, event, slash);
+    if (!(config instanceof ConfigProblem)) await onAnswered(host, event, slash);
     return { kind: "ignored", why: "The command has been answered." };
   }
   return reporting(
     runtime,
-    async () => onCommand(await site(), event, slash),
+    async () => onCommand(await host(), event, slash),
     // Only a council can be asked for wrongly. After any other failure the command stands: a runner that is
     // already at work must still hear a stop.
     (problem, error) =>

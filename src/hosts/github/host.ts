@@ -3,7 +3,7 @@ import type { Mirror } from "../../adapters/git/mirror.ts";
 import { listTree } from "../../adapters/git/objects.ts";
 import { githubBranch } from "../../adapters/github/branch.ts";
 import type { Connection } from "../../adapters/github/client.ts";
-import type { Said } from "../../adapters/github/discussion.ts";
+import type { Posted } from "../../adapters/github/discussion.ts";
 import { markerOf } from "../../adapters/github/markers.ts";
 import type { Repository, User } from "../../adapters/github/repository.ts";
 import { type Config, ConfigProblem } from "../../config/config.ts";
@@ -43,7 +43,7 @@ export type Result =
   | Advanced<"council", CouncilReport>;
 
 /** One repository on GitHub, for the length of one wake-up. */
-export interface Site {
+export interface Host {
   runtime: GitHubRuntime;
   repository: Repository;
   /** As it was when we woke. */
@@ -52,11 +52,11 @@ export interface Site {
   mirror: Mirror;
 }
 
-export async function siteOf(
+export async function hostOf(
   repository: Repository,
   config: Config | ConfigProblem,
   runtime: GitHubRuntime,
-): Promise<Site> {
+): Promise<Host> {
   if (config instanceof ConfigProblem) throw config;
   return {
     runtime,
@@ -68,7 +68,7 @@ export async function siteOf(
 }
 
 /** Every path at a commit, hidden or not. It is for our own bookkeeping, and never for a model. */
-export async function pathsAt({ mirror }: Site, commit: string): Promise<string[]> {
+export async function pathsAt({ mirror }: Host, commit: string): Promise<string[]> {
   await mirror.fetch(commit);
   return (await listTree(mirror.git, commit)).map(({ path }) => path);
 }
@@ -77,7 +77,7 @@ export async function pathsAt({ mirror }: Site, commit: string): Promise<string[
 export async function baseOf({
   repository,
   config,
-}: Pick<Site, "repository" | "config">): Promise<State["base"]> {
+}: Pick<Host, "repository" | "config">): Promise<State["base"]> {
   const ref = config.base ?? (await repository.about()).defaultBranch;
   const commit = await repository.headOf(ref);
   if (!commit) throw new UsageProblem(`There is no branch ${ref}. Create it, or change base in the config.`);
@@ -86,7 +86,7 @@ export async function baseOf({
 
 /** A session as it stands, for a look that commits nothing. */
 export async function peek<S>(
-  { repository, mirror }: Site,
+  { repository, mirror }: Host,
   where: { name: string; folder: string },
   schema: ZodType<S>,
   at?: string,
@@ -95,19 +95,19 @@ export async function peek<S>(
   return snapshot && readSession(snapshot, schema);
 }
 
-export function portsAt(site: Site, own: Pick<Ports, "session" | "branch" | "forum">): Ports {
-  return portsFor(site.runtime, site.config, own, {
-    exclude: () => site.live.exclude(),
+export function portsAt(host: Host, own: Pick<Ports, "session" | "branch" | "forum">): Ports {
+  return portsFor(host.runtime, host.config, own, {
+    exclude: () => host.live.exclude(),
     async gitWith(commit) {
-      await site.mirror.fetch(commit);
-      return site.mirror.git;
+      await host.mirror.fetch(commit);
+      return host.mirror.git;
     },
   });
 }
 
 /** A remark with its author's standing. */
 export async function remarkOf(
-  { repository, config }: Site,
+  { repository, config }: Host,
   user: User | null,
   text: string | null | undefined,
 ): Promise<Remark> {
@@ -116,11 +116,11 @@ export async function remarkOf(
 }
 
 /** What people had said by a certain time. Comments written or edited since, ours, and unlisted bots' are left out. */
-export async function remarksAt(site: Site, comments: readonly Said[], at: string): Promise<Remark[]> {
+export async function remarksAt(host: Host, comments: readonly Posted[], at: string): Promise<Remark[]> {
   const remarks: Remark[] = [];
   for (const comment of comments) {
     if ((comment.editedAt ?? comment.at) > at || markerOf(comment.body)) continue;
-    const remark = await remarkOf(site, comment.user, comment.body);
+    const remark = await remarkOf(host, comment.user, comment.body);
     if (comment.user?.type !== "Bot" || remark.maintainer) remarks.push(remark);
   }
   return remarks;

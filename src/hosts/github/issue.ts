@@ -7,7 +7,7 @@ import { Repository, type User } from "../../adapters/github/repository.ts";
 import { UsageProblem } from "../../engine/errors.ts";
 import { branchOf } from "../../protocols/planning/files.ts";
 import type { Report } from "../../protocols/planning/report.ts";
-import { type GitHubRuntime, type Site, siteOf } from "./host.ts";
+import { type GitHubRuntime, type Host, hostOf } from "./host.ts";
 import { newestSession, takeUp } from "./label.ts";
 import { configOf } from "./live-config.ts";
 import { type PlanResult, wakePlan } from "./plan.ts";
@@ -31,7 +31,7 @@ export async function planFromIssue(
   const repository = new Repository(new GitHub(runtime.connection, name.repository));
   const sender = await ownerOfToken(repository);
   const { issue, readAt } = await readIssue(repository, name.number, sender);
-  const site = await siteOf(repository, await configOf(repository), runtime);
+  const host = await hostOf(repository, await configOf(repository), runtime);
 
   const now = runtime.clock.now().toISOString();
   // Comments are dated by GitHub's clock, and a halt by that of whoever ran the session.
@@ -39,8 +39,8 @@ export async function planFromIssue(
   const resumeAt = Date.parse(now) > Date.parse(cause.at) ? now : cause.at;
   const request = { issue, sender, cause, resumeAt };
   const { report, pull, busy } =
-    (again ? undefined : await mergedPlan(site, issue.number)) ??
-    (await takeUp(site, request, new Comments(repository, issue.number)));
+    (again ? undefined : await mergedPlan(host, issue.number)) ??
+    (await takeUp(host, request, new Comments(repository, issue.number)));
   const { htmlUrl } = await repository.about();
   return {
     ...report,
@@ -91,8 +91,8 @@ async function readIssue(
   return { issue: Issue.parse(found.data), readAt: date ? date.replace(".000", "") : undefined };
 }
 
-async function mergedPlan(site: Site, issue: number): Promise<PlanResult | undefined> {
-  const id = await newestSession(site, issue);
-  if (!(await mergedPull(site.repository, branchOf(id)))) return undefined;
-  return wakePlan(site, id, { publishOnly: true });
+async function mergedPlan(host: Host, issue: number): Promise<PlanResult | undefined> {
+  const id = await newestSession(host, issue);
+  if (!(await mergedPull(host.repository, branchOf(id)))) return undefined;
+  return wakePlan(host, id, { publishOnly: true });
 }

@@ -1,7 +1,7 @@
 import type { Comments } from "../../adapters/github/comments.ts";
-import { readTalk } from "../../adapters/github/discussion.ts";
+import { readDiscussion } from "../../adapters/github/discussion.ts";
 import type { Labeled } from "../../adapters/github/events.ts";
-import { type Base, cargoOf, lostBase } from "../../adapters/github/facts.ts";
+import { type Base, changesBeyond, lostBase } from "../../adapters/github/facts.ts";
 import { lastLabelling } from "../../adapters/github/issues.ts";
 import { mergedPull } from "../../adapters/github/pull.ts";
 import type { Cause, Session } from "../../engine/session.ts";
@@ -9,7 +9,7 @@ import { branchOf, folderOf } from "../../protocols/planning/files.ts";
 import type { State } from "../../protocols/planning/state.ts";
 import { type Brief, briefChange } from "../../protocols/planning/steps/brief.ts";
 import { termsOf } from "../ports.ts";
-import { baseOf, pathsAt, remarkOf, remarksAt, type Site } from "./host.ts";
+import { baseOf, type Host, pathsAt, remarkOf, remarksAt } from "./host.ts";
 import { advancePlan, type PlanResult, planOf } from "./plan.ts";
 
 /** A trusted person's request for a plan, with the issue as it stood when they made it. */
@@ -20,36 +20,36 @@ interface Request extends Pick<Labeled, "issue" | "sender"> {
 }
 
 export async function onLabel(
-  site: Site,
+  host: Host,
   event: Labeled,
   issue: Comments,
   onPull: () => void,
 ): Promise<PlanResult> {
-  return takeUp(site, { ...event, cause: await causeOf(site, event) }, issue, onPull);
+  return takeUp(host, { ...event, cause: await causeOf(host, event) }, issue, onPull);
 }
 
 /** Starts an issue's next session, or resumes the one that is unfinished. */
 export async function takeUp(
-  site: Site,
+  host: Host,
   request: Request,
   issue: Comments,
   onPull?: () => void,
 ): Promise<PlanResult> {
   const { sender, cause, resumeAt = cause.at } = request;
-  const tip = await baseOf(site);
-  const { id, previous, base = tip } = await sessionFor(site, issue.number, tip.commit, cause);
+  const tip = await baseOf(host);
+  const { id, previous, base = tip } = await sessionFor(host, issue.number, tip.commit, cause);
   return advancePlan(
-    site,
+    host,
     { id, issue, base, onPull },
     {
       opening: {
         cause,
         change: async () =>
-          briefChange(await briefOf(site, request), {
+          briefChange(await briefOf(host, request), {
             id,
             base,
             previous,
-            ...termsOf(site.config),
+            ...termsOf(host.config),
           }),
       },
       commands: [{ id: cause.id, by: sender.login, at: resumeAt, verb: "resume", text: "" }],
@@ -58,7 +58,7 @@ export async function takeUp(
 }
 
 /** A payload does not say which labelling it reports, and a second delivery must not count as a new one. */
-async function causeOf({ repository }: Site, { issue, label, sender }: Labeled): Promise<Cause> {
+async function causeOf({ repository }: Host, { issue, label, sender }: Labeled): Promise<Cause> {
   const event = await lastLabelling(repository, { issue: issue.number, label, login: sender.login });
   return { id: `label-${event?.id ?? issue.updated_at}`, at: event?.at ?? issue.updated_at };
 }
@@ -67,12 +67,12 @@ const idOf = (issue: number, nth: number): string => (nth === 1 ? `${issue}` : `
 
 /** The number of an issue's newest session, counting branches, and folders merged at `base`. */
 async function newest(
-  site: Site,
+  host: Host,
   issue: number,
   base: string,
 ): Promise<{ latest: number; inBase(id: string): boolean; hasBranch(id: string): boolean }> {
-  const paths = await pathsAt(site, base);
-  const names = [...(await site.repository.branchesFrom(branchOf(`${issue}`))), ...paths];
+  const paths = await pathsAt(host, base);
+  const names = [...(await host.repository.branchesFrom(branchOf(`${issue}`))), ...paths];
   const pattern = new RegExp(`^(?:plan|\\.plans)/session-${issue}-(\\d+)(?:/|$)`);
   return {
     latest: names.reduce((most, name) => Math.max(most, Number(pattern.exec(name)?.[1] ?? 1)), 1),
@@ -82,26 +82,26 @@ async function newest(
 }
 
 /** The id that an issue's newest session has, if it has any. */
-export async function newestSession(site: Site, issue: number): Promise<string> {
-  return idOf(issue, (await newest(site, issue, (await baseOf(site)).commit)).latest);
+export async function newestSession(host: Host, issue: number): Promise<string> {
+  return idOf(issue, (await newest(host, issue, (await baseOf(host)).commit)).latest);
 }
 
 /** `base` is that of a session which has begun. */
 async function sessionFor(
-  site: Site,
+  host: Host,
   issue: number,
   base: string,
   cause: Cause,
 ): Promise<{ id: string; previous: string | null; base?: Base | undefined }> {
-  const { repository } = site;
-  const { latest, inBase, hasBranch } = await newest(site, issue, base);
+  const { repository } = host;
+  const { latest, inBase, hasBranch } = await newest(host, issue, base);
   for (let nth = latest; ; nth++) {
     const id = idOf(issue, nth);
     const mergedAt = (await mergedPull(repository, branchOf(id)))?.mergedAt;
     // A label from before the merge was meant for that session, however late it reaches us.
     if (mergedAt ? mergedAt < cause.at : inBase(id)) continue;
-    const begun = hasBranch(id) ? await planOf(site, id) : undefined;
-    if (begun && !mergedAt && (await isStranded(site, begun, cause))) continue;
+    const begun = hasBranch(id) ? await planOf(host, id) : undefined;
+    if (begun && !mergedAt && (await isStranded(host, begun, cause))) continue;
     const earlier = Array.from({ length: nth - 1 }, (_, at) => idOf(issue, at + 1));
     return { id, previous: earlier.findLast(inBase) ?? null, base: begun?.state.base };
   }
@@ -109,7 +109,7 @@ async function sessionFor(
 
 /** A session that has lost its base can never merge, so a new label starts afresh. */
 async function isStranded(
-  { repository }: Site,
+  { repository }: Host,
   { state, run, sha }: Session<State>,
   cause: Cause,
 ): Promise<boolean> {
@@ -117,18 +117,18 @@ async function isStranded(
   const { base, id } = state;
   const lost =
     (await lostBase(repository, base, await repository.headOf(base.ref))) ??
-    (await cargoOf(repository, base, sha, folderOf(id))).lostBase;
+    (await changesBeyond(repository, base, sha, folderOf(id))).lostBase;
   return lost !== undefined;
 }
 
 /** Comments written or edited since the request are left out. */
-async function briefOf(site: Site, { issue, sender, cause }: Request): Promise<Brief> {
-  const { onIssue } = await readTalk(site.repository, { issue: issue.number });
+async function briefOf(host: Host, { issue, sender, cause }: Request): Promise<Brief> {
+  const { onIssue } = await readDiscussion(host.repository, { issue: issue.number });
   return {
     title: issue.title,
     issue: issue.number,
     authorisedBy: sender.login,
-    body: await remarkOf(site, issue.user, issue.body),
-    comments: await remarksAt(site, onIssue, cause.at),
+    body: await remarkOf(host, issue.user, issue.body),
+    comments: await remarksAt(host, onIssue, cause.at),
   };
 }

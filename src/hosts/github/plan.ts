@@ -1,7 +1,7 @@
 import { githubBranch } from "../../adapters/github/branch.ts";
 import { Comments } from "../../adapters/github/comments.ts";
 import { PullForum } from "../../adapters/github/pull-forum.ts";
-import { printingAt } from "../../adapters/github/renderer.ts";
+import { rendererAt } from "../../adapters/github/renderer.ts";
 import { advance, type Wake } from "../../engine/advance.ts";
 import type { Session } from "../../engine/session.ts";
 import { branchOf, folderOf } from "../../protocols/planning/files.ts";
@@ -9,8 +9,8 @@ import { planning } from "../../protocols/planning/protocol.ts";
 import { type Report, reportOf } from "../../protocols/planning/report.ts";
 import { State } from "../../protocols/planning/state.ts";
 import { templates } from "../ports.ts";
-import { lookout } from "./facts.ts";
-import { type Advanced, peek, portsAt, type Site } from "./host.ts";
+import { watchFacts } from "./facts.ts";
+import { type Advanced, type Host, peek, portsAt } from "./host.ts";
 
 export type PlanResult = Advanced<"plan", Report>;
 
@@ -19,20 +19,20 @@ export function planIdOf(branch: string): string | undefined {
   return branch.startsWith(branchOf("")) ? branch.slice(branchOf("").length) : undefined;
 }
 
-export function planOf(site: Site, id: string, at?: string): Promise<Session<State> | undefined> {
-  return peek(site, { name: branchOf(id), folder: folderOf(id) }, State, at);
+export function planOf(host: Host, id: string, at?: string): Promise<Session<State> | undefined> {
+  return peek(host, { name: branchOf(id), folder: folderOf(id) }, State, at);
 }
 
 /** Advances a session that has begun. Undefined when there is none with this id. */
-export async function wakePlan(site: Site, id: string, wake: Wake<State>): Promise<PlanResult | undefined> {
-  const state = (await planOf(site, id))?.state;
+export async function wakePlan(host: Host, id: string, wake: Wake<State>): Promise<PlanResult | undefined> {
+  const state = (await planOf(host, id))?.state;
   if (!state) return undefined;
-  const issue = state.request.issue === null ? undefined : new Comments(site.repository, state.request.issue);
-  return advancePlan(site, { id, issue, base: state.base }, wake);
+  const issue = state.request.issue === null ? undefined : new Comments(host.repository, state.request.issue);
+  return advancePlan(host, { id, issue, base: state.base }, wake);
 }
 
 export async function advancePlan(
-  site: Site,
+  host: Host,
   {
     id,
     issue,
@@ -41,19 +41,19 @@ export async function advancePlan(
   }: { id: string; issue: Comments | undefined; base: State["base"]; onPull?: () => void },
   wake: Wake<State>,
 ): Promise<PlanResult> {
-  const { repository, config } = site;
+  const { repository, config } = host;
   const [name, folder] = [branchOf(id), folderOf(id)];
-  const printing = { folder, label: config.label, templates };
+  const renderer = { folder, label: config.label, templates };
   const forum = new PullForum(repository, {
-    ...printing,
+    ...renderer,
     session: id,
     branch: name,
     base: base.ref,
     issue,
     onPull,
-    interpret: lookout(site, { base, folder, issue: issue?.number }),
+    interpret: watchFacts(host, { base, folder, issue: issue?.number }),
   });
-  const branch = githubBranch(repository, site.mirror, {
+  const branch = githubBranch(repository, host.mirror, {
     name,
     folder,
     start: base.commit,
@@ -61,10 +61,10 @@ export async function advancePlan(
   });
   const { kind, acted, session, surroundings } = await advance(
     planning,
-    portsAt(site, { session: id, branch, forum }),
+    portsAt(host, { session: id, branch, forum }),
     wake,
   );
-  const { render } = await printingAt(repository, session.sha, printing, session.run.words);
+  const { render } = await rendererAt(repository, session.sha, renderer, session.run.words);
   return {
     kind: "plan",
     report: reportOf(session, surroundings),

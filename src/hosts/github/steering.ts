@@ -1,11 +1,11 @@
-import type { Talk } from "../../adapters/github/discussion.ts";
+import type { Discussion } from "../../adapters/github/discussion.ts";
 import {
   commentId,
   councilsAmong,
   hear,
   lineId,
   reviewId,
-  type Utterance,
+  type TrustedPost,
 } from "../../adapters/github/hearing.ts";
 import { markerOf } from "../../adapters/github/markers.ts";
 import type { Command, Facts } from "../../engine/forum.ts";
@@ -16,27 +16,32 @@ import { visible } from "../../text/index.ts";
 import type { Slash } from "../../text/slash.ts";
 import { templates } from "../ports.ts";
 import { councilOf, unconvened } from "./council.ts";
-import type { Site } from "./host.ts";
+import type { Host } from "./host.ts";
 
 type Steering = { commands: Command[] } & Pick<Facts, "undecided">;
 
 /** What maintainers have told a planning session, on its issue and on its pull request. */
-export async function steeringIn(site: Site, talk: Talk, since: string, folder: string): Promise<Steering> {
-  const { repository, config } = site;
+export async function steeringIn(
+  host: Host,
+  discussion: Discussion,
+  since: string,
+  folder: string,
+): Promise<Steering> {
+  const { repository, config } = host;
   const hearing = { since, allowedBots: config.allowed_bots, idOf: commentId };
-  const onIssue = await hear(repository, talk.onIssue, hearing);
-  const onPull = await hear(repository, talk.onPull, hearing);
+  const onIssue = await hear(repository, discussion.onIssue, hearing);
+  const onPull = await hear(repository, discussion.onPull, hearing);
   const commands = [...onIssue, ...onPull]
     .sort((a, b) => a.id - b.id)
     .flatMap((said) => commandIn(said, commentId(said.id)));
 
   // Our answers to them are in the conversation.
-  const summaries = [...talk.inReviews, ...talk.onPull.filter(({ body }) => markerOf(body))];
+  const summaries = [...discussion.inReviews, ...discussion.onPull.filter(({ body }) => markerOf(body))];
   for (const { id, by, at, slash } of await hear(repository, summaries, { ...hearing, idOf: reviewId })) {
     if (slash) commands.push({ id: reviewId(id), by, at, ...inReview(slash) });
   }
 
-  for (const { path, passage, resolved, comments } of talk.threads) {
+  for (const { path, passage, resolved, comments } of discussion.threads) {
     // Who resolves their own thread takes its remarks back. Ours are resolved by us, and may still be answered.
     const withdrawn = resolved && !markerOf(comments[0]?.body);
     // Any other file is no part of the plan, and may be one that models must not see.
@@ -50,20 +55,22 @@ export async function steeringIn(site: Site, talk: Talk, since: string, folder: 
         commands.push({ id: lineId(id), by, at, verb: "line", text, about, passive: true });
     }
   }
-  const councils = await councilsOn(site, talk, since);
+  const councils = await councilsOn(host, discussion, since);
   return { commands: [...commands, ...councils.commands], undecided: councils.undecided };
 }
 
 /** Unlike a command, this is still there once it has been answered. */
 export async function lastCommandIn(
-  { repository, config }: Site,
-  talk: Talk,
+  { repository, config }: Host,
+  discussion: Discussion,
   since: string,
 ): Promise<Facts["lastCommand"]> {
   const all = [
-    ...[...talk.onIssue, ...talk.onPull].map((said) => ({ ...said, key: commentId(said.id) })),
-    ...talk.inReviews.map((said) => ({ ...said, key: reviewId(said.id) })),
-    ...talk.threads.flatMap(({ comments }) => comments.map((said) => ({ ...said, key: lineId(said.id) }))),
+    ...[...discussion.onIssue, ...discussion.onPull].map((said) => ({ ...said, key: commentId(said.id) })),
+    ...discussion.inReviews.map((said) => ({ ...said, key: reviewId(said.id) })),
+    ...discussion.threads.flatMap(({ comments }) =>
+      comments.map((said) => ({ ...said, key: lineId(said.id) })),
+    ),
   ];
   for (const { key, user, at, body } of all.sort((a, b) => b.at.localeCompare(a.at) || b.id - a.id)) {
     const verb = at < since || markerOf(body) ? undefined : attemptIn(body);
@@ -74,7 +81,7 @@ export async function lastCommandIn(
 }
 
 /** Help and `issues` change no session, so whoever was woken by them answers them. */
-function commandIn({ slash, by, at }: Utterance, id: string): Command[] {
+function commandIn({ slash, by, at }: TrustedPost, id: string): Command[] {
   const command = slash?.name === "plan" ? planCommand(slash.rest) : undefined;
   return command && !command.refusal && command.verb !== "issues" ? [{ id, by, at, ...command }] : [];
 }
@@ -86,13 +93,13 @@ function inReview({ name, rest }: Slash): Pick<Command, "verb" | "text" | "refus
 }
 
 /** A council on the pull request holds the gate until it ends, and its decision is then an instruction. */
-async function councilsOn(site: Site, { pull, onPull }: Talk, since: string): Promise<Steering> {
-  const convened = await councilsAmong(site.repository, onPull);
+async function councilsOn(host: Host, { pull, onPull }: Discussion, since: string): Promise<Steering> {
+  const convened = await councilsAmong(host.repository, onPull);
   const commands: Command[] = [];
   // One has no id until its own runner has started.
-  const undecided = (await unconvened(site, pull?.number ?? 0, onPull, since)).map(() => "");
+  const undecided = (await unconvened(host, pull?.number ?? 0, onPull, since)).map(() => "");
   for (const { id } of convened) {
-    const session = await councilOf(site, id);
+    const session = await councilOf(host, id);
     if (!session) continue;
     const { state, run } = session;
     const decider = state.answers.find(({ question }) => question.kind === "path");

@@ -1,4 +1,4 @@
-import { readTalk } from "../../adapters/github/discussion.ts";
+import { readDiscussion } from "../../adapters/github/discussion.ts";
 import type { Commented } from "../../adapters/github/events.ts";
 import { commentId, hear, problemKey } from "../../adapters/github/hearing.ts";
 import { oursAmong } from "../../adapters/github/markers.ts";
@@ -15,7 +15,7 @@ import type { State } from "../../protocols/planning/state.ts";
 import { assignments } from "../../protocols/planning/work.ts";
 import type { Slash } from "../../text/slash.ts";
 import { templates } from "../ports.ts";
-import type { Site } from "./host.ts";
+import type { Host } from "./host.ts";
 import { planOf } from "./plan.ts";
 
 /** How long a request for issues waits for an earlier one, whose runner may have died. */
@@ -58,22 +58,22 @@ export async function fileIssues(
 }
 
 /** `/plan issues` */
-export async function issuesOnRequest(site: Site, event: Commented, id: string): Promise<Doc> {
-  const pull = await mergedPull(site.repository, branchOf(id));
-  const session = pull && (await planOf(site, id, pull.head));
+export async function issuesOnRequest(host: Host, event: Commented, id: string): Promise<Doc> {
+  const pull = await mergedPull(host.repository, branchOf(id));
+  const session = pull && (await planOf(host, id, pull.head));
   if (!pull || !session) return { template: "answers/not-merged", data: {} };
   const where = { issue: session.state.request.issue ?? undefined, pull: pull.number };
-  while (await earlierRequest(site, event, where)) await site.repository.github.pause(5_000);
-  return { template: "answers/issues", data: await fileIssues(site.repository, session, pull.head) };
+  while (await earlierRequest(host, event, where)) await host.repository.github.pause(5_000);
+  return { template: "answers/issues", data: await fileIssues(host.repository, session, pull.head) };
 }
 
 /** A merged session has no lease, so two requests at once take turns by the order of their comments. */
 async function earlierRequest(
-  { repository, config, runtime }: Site,
+  { repository, config, runtime }: Host,
   { comment }: Commented,
-  where: Parameters<typeof readTalk>[1],
+  where: Parameters<typeof readDiscussion>[1],
 ): Promise<boolean> {
-  const { onIssue, onPull } = await readTalk(repository, where);
+  const { onIssue, onPull } = await readDiscussion(repository, where);
   const since = new Date(runtime.clock.now().getTime() - PATIENCE_MS).toISOString();
   const comments = [...onIssue, ...onPull];
   const heard = await hear(repository, comments, {

@@ -1,4 +1,4 @@
-import type { Desk, Doc } from "../../engine/protocol.ts";
+import type { Doc, StepInput } from "../../engine/protocol.ts";
 
 export const CONTEXT = "context.md";
 export const FRAME = "01_frame.md";
@@ -18,11 +18,11 @@ export const folderOf = (id: string): string => `.plans/${sessionOf(id)}`;
 const STAGES = [FRAME, SEATS, "opening-", TENSIONS, "rebuttal-", POSITIONS];
 
 /** The matter before the council, and the debate up to and including one stage. */
-export function reading(desk: Desk, upTo: (typeof STAGES)[number]): Doc {
+export function reading(input: StepInput, upTo: (typeof STAGES)[number]): Doc {
   const starts = ["../", CONTEXT, ...STAGES.slice(0, STAGES.indexOf(upTo) + 1)];
-  const names = [...desk.files.keys()].sort();
+  const names = [...input.files.keys()].sort();
   const files = starts.flatMap((start) =>
-    names.filter((name) => name.startsWith(start)).map((name) => ({ name, text: desk.files.get(name) })),
+    names.filter((name) => name.startsWith(start)).map((name) => ({ name, text: input.files.get(name) })),
   );
   return { template: "council/reading", data: { files } };
 }

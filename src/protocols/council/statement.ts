@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { BadReply, Problem } from "../../engine/errors.ts";
-import type { Change, Desk, Question } from "../../engine/protocol.ts";
+import type { Change, Question, StepInput } from "../../engine/protocol.ts";
 import { Text } from "../../engine/reply.ts";
 import { type Advisor, advisorBrief, FACILITATOR, FACILITATOR_BRIEF } from "./advisors.ts";
 import { present, type State } from "./state.ts";
@@ -9,14 +9,14 @@ const Judgement = z.object({ rationale: Text, reminder: z.string(), inCharacter:
 
 /** An advisor's statement. One that breaks the protocol or its character goes back once; then the advisor is out. */
 export async function statementOf<R extends object>(
-  desk: Desk,
+  input: StepInput,
   state: State,
   name: Advisor,
   question: Pick<Question<R>, "reading" | "job" | "reply">,
 ): Promise<{ statement: R } | { excuse: string }> {
   try {
-    const must = (statement: R): Promise<string[]> => characterProblems(desk, state, name, statement);
-    return { statement: await desk.ask({ ...question, persona: advisorBrief(name), repairs: 1, must }) };
+    const must = (statement: R): Promise<string[]> => characterProblems(input, state, name, statement);
+    return { statement: await input.ask({ ...question, persona: advisorBrief(name), repairs: 1, must }) };
   } catch (error) {
     // An outage is no fault of the advisor's: the council waits, and can be resumed whole.
     if (error instanceof BadReply) return { excuse: error.message };
@@ -25,12 +25,12 @@ export async function statementOf<R extends object>(
 }
 
 async function characterProblems(
-  desk: Desk,
+  input: StepInput,
   state: State,
   name: Advisor,
   statement: object,
 ): Promise<string[]> {
-  const { inCharacter, reminder, rationale } = await desk
+  const { inCharacter, reminder, rationale } = await input
     .ask({
       aside: { name: "character", persona: FACILITATOR },
       persona: FACILITATOR_BRIEF,

@@ -8,14 +8,14 @@ import { PLANNER, SECURITY_COUNSEL } from "./personas.ts";
 export const Severity = z.enum(["blocker", "concern"]);
 
 /** An objection in its raiser's words. */
-export const Grievance = z.object({
+export const ObjectionText = z.object({
   quote: Text,
   claim: Text,
   evidence: Text,
   remedy: Text,
   file: z.string(),
 });
-export type Grievance = z.infer<typeof Grievance>;
+export type ObjectionText = z.infer<typeof ObjectionText>;
 
 const Post = z.object({
   round: z.int(),
@@ -34,7 +34,7 @@ export const Objection = z.object({
   /** Who wrote the file that it targets. */
   author: z.string(),
   severity: Severity,
-  ...Grievance.shape,
+  ...ObjectionText.shape,
   posts: z.array(Post),
 });
 export type Objection = z.infer<typeof Objection>;
@@ -120,31 +120,31 @@ export function described(objection: Objection): Objection & { standing: Standin
 /** The files that a specialist may object to, each with its author. */
 export type Targets = ReadonlyMap<string, string>;
 
-export function targetProblems(grievances: readonly Grievance[], targets: Targets): string[] {
-  return grievances
+export function targetProblems(texts: readonly ObjectionText[], targets: Targets): string[] {
+  return texts
     .filter(({ file }) => !targets.has(file))
     .map(({ file }) => `You cannot object to ${file}. Name one of: ${[...targets.keys()].join(", ")}.`);
 }
 
-export function quoteProblems(grievances: readonly Grievance[], files: Files): string[] {
-  return grievances
+export function quoteProblems(texts: readonly ObjectionText[], files: Files): string[] {
+  return texts
     .filter(({ file, quote }) => lineOf(files.get(file) ?? "", quote) === null)
     .map(({ file, quote }) => `${file} does not contain ${JSON.stringify(quote)}. Copy the passage exactly.`);
 }
 
 /** Numbers new objections. Identity comes from the step, never from the reply. */
 export function raise(
-  grievances: readonly (Grievance & Pick<Objection, "severity">)[],
+  texts: readonly (ObjectionText & Pick<Objection, "severity">)[],
   from: Pick<Objection, "round" | "raisedIn" | "raiser">,
   targets: Targets,
   raisedSoFar: number,
 ): Objection[] {
-  return grievances.map((grievance, index) =>
+  return texts.map((text, index) =>
     Objection.parse({
-      ...grievance,
+      ...text,
       ...from,
       id: `O-${raisedSoFar + index + 1}`,
-      author: targets.get(grievance.file),
+      author: targets.get(text.file),
       posts: [],
     }),
   );

@@ -1,4 +1,4 @@
-import type { Desk, Doc } from "../../engine/protocol.ts";
+import type { Doc, StepInput } from "../../engine/protocol.ts";
 import { CONSTRAINTS, planAfter, STRATEGY } from "./files.ts";
 import { described, type Objection } from "./ledger.ts";
 import { type Instruction, rosterOf, type State } from "./state.ts";
@@ -15,17 +15,17 @@ export interface Reading {
 
 /** What a step reads of its session: the strategy, the constraints and the log, and then what it names. */
 export function reading(
-  desk: Desk,
+  input: StepInput,
   { files = [], objections = [], closed = [], instructions = [] }: Reading = {},
 ): Doc {
   const present = [STRATEGY, CONSTRAINTS, ...files].flatMap((name) => {
-    const text = name && desk.files.get(name);
+    const text = name && input.files.get(name);
     return text ? [{ name, text }] : [];
   });
   return {
     template: "reading",
     data: {
-      log: desk.log,
+      log: input.log,
       files: present,
       objections: objections.map(described),
       closed: closed.map(described),
@@ -35,8 +35,8 @@ export function reading(
 }
 
 /** Each specialist's plan as the panel left it. */
-export function finalPlans(desk: Desk, state: State): string[] {
-  return rosterOf(state).map(({ name }) => planAfter(desk.files, name, state.rounds.current));
+export function finalPlans(input: StepInput, state: State): string[] {
+  return rosterOf(state).map(({ name }) => planAfter(input.files, name, state.rounds.current));
 }
 
 /** Why a step that has run before runs again. */

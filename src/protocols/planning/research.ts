@@ -1,6 +1,6 @@
 import { type ZodType, z } from "zod";
 import type { Source } from "../../engine/model.ts";
-import type { Desk, Question } from "../../engine/protocol.ts";
+import type { Question, StepInput } from "../../engine/protocol.ts";
 import { Text } from "../../engine/reply.ts";
 import { PLANNER } from "./personas.ts";
 
@@ -14,18 +14,18 @@ export type Sourced = Source & { finding: string };
  * Search is withheld from the first question, so that a request that needs none never reaches the web.
  */
 export async function researched<R extends { researchNeeds: string[] }>(
-  desk: Desk,
+  input: StepInput,
   question: Question<R>,
 ): Promise<R & { sources: Sourced[] }> {
-  const draft = await desk.ask(question);
-  if (!desk.research || draft.researchNeeds.length === 0) return { ...draft, sources: [] };
+  const draft = await input.ask(question);
+  if (!input.research || draft.researchNeeds.length === 0) return { ...draft, sources: [] };
 
   const titles = new Map<string, string>();
   const Reply: ZodType<{ sources: z.infer<typeof Findings>; strategy: R }> = z.object({
     sources: Findings,
     strategy: question.reply,
   });
-  const { sources, strategy } = await desk.ask({
+  const { sources, strategy } = await input.ask({
     persona: question.persona,
     reading: question.reading,
     aside: { name: "research", persona: PLANNER },

@@ -17,15 +17,15 @@ export function frameStep(state: State): Step<State> {
     id: `frame-${answers.length + 1}`,
     persona: FACILITATOR,
     round: 0,
-    async run(desk) {
+    async run(input) {
       const mayAsk = answers.length < MOST_QUESTIONS;
-      const { rationale, unclear, inEnglish, ...frame } = await desk.ask({
+      const { rationale, unclear, inEnglish, ...frame } = await input.ask({
         persona: FACILITATOR_BRIEF,
-        reading: reading(desk, CONTEXT),
+        reading: reading(input, CONTEXT),
         job: { template: "council/frame", data: { answers, mayAsk } },
         reply: Reply,
       });
-      const words = inEnglish ? {} : await translate(desk, FACILITATOR, FACILITATOR_BRIEF, frame.dilemma);
+      const words = inEnglish ? {} : await translate(input, FACILITATOR, FACILITATOR_BRIEF, frame.dilemma);
       const text = mayAsk ? unclear : null;
       return (latest) => ({
         subject: text ? "frame: a question first" : `frame: ${frame.dilemma}`,

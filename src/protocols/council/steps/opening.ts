@@ -17,10 +17,10 @@ export function openingStep(state: State, name: Advisor): Step<State> {
     id: `opening/${name}`,
     persona: advisor(name),
     round: 1,
-    async run(desk) {
-      const heard = await statementOf(desk, state, name, {
+    async run(input) {
+      const heard = await statementOf(input, state, name, {
         // Only an advisor who is seated to challenge the others hears them first.
-        reading: reading(desk, state.lateSeat ? "opening-" : SEATS),
+        reading: reading(input, state.lateSeat ? "opening-" : SEATS),
         job: { template: "council/opening", data: { late: state.lateSeat } },
         reply: Reply,
       });

@@ -12,11 +12,11 @@ export function positionsStep(state: State): Step<State> {
     id: "positions",
     persona: FACILITATOR,
     round: 2,
-    async run(desk) {
+    async run(input) {
       const advisors = present(state);
-      const { rationale, shifts } = await desk.ask({
+      const { rationale, shifts } = await input.ask({
         persona: FACILITATOR_BRIEF,
-        reading: reading(desk, "rebuttal-"),
+        reading: reading(input, "rebuttal-"),
         job: { template: "council/positions", data: { advisors } },
         reply: Reply,
         must: (given) =>

@@ -14,11 +14,11 @@ export function rebuttalStep(state: State, { tension, name }: State["owed"][numb
     id: `rebuttal/${tension}-${name}`,
     persona: advisor(name),
     round: 2,
-    async run(desk) {
+    async run(input) {
       const { title, one, other } = state.tensions[tension - 1] ?? {};
       const [own, theirs] = one?.advisors.includes(name) ? [one, other] : [other, one];
-      const heard = await statementOf(desk, state, name, {
-        reading: reading(desk, TENSIONS),
+      const heard = await statementOf(input, state, name, {
+        reading: reading(input, TENSIONS),
         job: { template: "council/rebuttal", data: { tension, title, own, theirs } },
         reply: Reply,
       });

@@ -22,10 +22,10 @@ export function seatStep(state: State): Step<State> {
     id: answer ? "seat-2" : "seat-1",
     persona: FACILITATOR,
     round: 0,
-    async run(desk) {
-      const { rationale, seats, unknownRoles } = await desk.ask({
+    async run(input) {
+      const { rationale, seats, unknownRoles } = await input.ask({
         persona: FACILITATOR_BRIEF,
-        reading: reading(desk, FRAME),
+        reading: reading(input, FRAME),
         job: { template: "council/seat", data: { answer } },
         reply: Reply,
         must: (given) => problemsOf(given),

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { citationProblems, lineOf } from "../../../context/citation.ts";
-import type { Desk, Step } from "../../../engine/protocol.ts";
+import type { Step, StepInput } from "../../../engine/protocol.ts";
 import { Text } from "../../../engine/reply.ts";
 import { FACILITATOR, FACILITATOR_BRIEF } from "../advisors.ts";
 import { openingFile, POSITIONS, reading, rebuttalFile, SYNTHESIS } from "../files.ts";
@@ -19,21 +19,21 @@ export function synthesisStep(state: State): Step<State> {
     id: "synthesis",
     persona: FACILITATOR,
     round: 2,
-    async run(desk) {
+    async run(input) {
       const { excused, matter } = state;
-      const { rationale, ...reply } = await desk.ask({
+      const { rationale, ...reply } = await input.ask({
         persona: FACILITATOR_BRIEF,
-        reading: reading(desk, POSITIONS),
+        reading: reading(input, POSITIONS),
         job: {
           template: "council/synthesis",
           data: { short: state.shifts.length === 0, kind: matter.kind, excused },
         },
         reply: Reply,
-        must: (given) => dissentProblems(given, state, desk),
-        should: ({ defects, notes }) => citationProblems(desk, [...defects, ...notes]),
+        must: (given) => dissentProblems(given, state, input),
+        should: ({ defects, notes }) => citationProblems(input, [...defects, ...notes]),
       });
       const place = (points: Reply["notes"]): Promise<Located[]> =>
-        Promise.all(points.map((point) => located(point, state, desk)));
+        Promise.all(points.map((point) => located(point, state, input)));
       const synthesis = { ...reply, defects: await place(reply.defects), notes: await place(reply.notes) };
       return (latest) => ({
         subject: `synthesis: dissent by ${synthesis.dissent.advisor}`,
@@ -48,12 +48,16 @@ export function synthesisStep(state: State): Step<State> {
 }
 
 /** The dissent must be one that the named advisor really voiced, not one made up to fill the place. */
-function dissentProblems({ dissent }: Reply, { openings, rebuttals, tensions }: State, desk: Desk): string[] {
+function dissentProblems(
+  { dissent }: Reply,
+  { openings, rebuttals, tensions }: State,
+  input: StepInput,
+): string[] {
   const { advisor, quote } = dissent;
   const statements = [...openings, ...rebuttals].filter(({ name }) => name === advisor);
   if (statements.length === 0) return [`${advisor} did not speak, so the dissent cannot be theirs.`];
   const files = [openingFile(advisor), ...tensions.map((_, index) => rebuttalFile(index + 1, advisor))];
-  const said = [...statements.flatMap(Object.values), ...files.map((file) => desk.files.get(file))]
+  const said = [...statements.flatMap(Object.values), ...files.map((file) => input.files.get(file))]
     .flat()
     .join("\n");
   return lineOf(said, quote) === null
@@ -62,9 +66,9 @@ function dissentProblems({ dissent }: Reply, { openings, rebuttals, tensions }: 
 }
 
 /** A passage may occur twice in a file, and then the one that the pull request changed is meant. */
-async function located(point: z.infer<typeof Point>, { matter }: State, desk: Desk): Promise<Located> {
-  const text = desk.scrub((await desk.repo.read(point.path)) ?? "");
-  const quote = desk.scrub(point.quote);
+async function located(point: z.infer<typeof Point>, { matter }: State, input: StepInput): Promise<Located> {
+  const text = input.scrub((await input.repo.read(point.path)) ?? "");
+  const quote = input.scrub(point.quote);
   const lines = text.split("\n");
   const hunks = Object.hasOwn(matter.hunks, point.path) ? matter.hunks[point.path] : [];
   for (const [first, last] of hunks ?? []) {

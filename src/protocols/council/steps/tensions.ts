@@ -17,11 +17,11 @@ export function tensionsStep(state: State): Step<State> {
     id: state.lateSeat ? "tensions-2" : "tensions-1",
     persona: FACILITATOR,
     round: 1,
-    async run(desk) {
+    async run(input) {
       const advisors = present(state);
-      const reply = await desk.ask({
+      const reply = await input.ask({
         persona: FACILITATOR_BRIEF,
-        reading: reading(desk, "opening-"),
+        reading: reading(input, "opening-"),
         job: { template: "council/tensions", data: { advisors } },
         reply: Reply,
         must: ({ tensions }) => tensions.flatMap((tension) => sideProblems(tension, advisors)),

@@ -25,13 +25,13 @@ export function architectureStep(state: State): Step<State> {
     id: `architecture-${state.designs + 1}`,
     persona: ARCHITECT,
     round: state.rounds.current,
-    async run(desk) {
-      const again = desk.files.has(ARCHITECTURE);
+    async run(input) {
+      const again = input.files.has(ARCHITECTURE);
       const owed = state.instructions.filter(({ change }) => change === null).map(({ id }) => id);
-      const reply = await desk.ask({
+      const reply = await input.ask({
         persona: officerBrief(ARCHITECT),
-        reading: reading(desk, {
-          files: [...finalPlans(desk, state), ADVICE, ARCHITECTURE],
+        reading: reading(input, {
+          files: [...finalPlans(input, state), ADVICE, ARCHITECTURE],
           objections: state.ledger,
           instructions: state.instructions,
         }),
@@ -55,9 +55,9 @@ export function architectureStep(state: State): Step<State> {
           ),
           ...choiceProblems(given, state),
         ],
-        should: (given) => citationProblems(desk, given.facts),
+        should: (given) => citationProblems(input, given.facts),
       });
-      const facts = await withLines(desk, reply.facts);
+      const facts = await withLines(input, reply.facts);
       return (latest) => ({
         subject: `architecture: ${plural(reply.components.length, "component")}, ${plural(reply.decisions.length, "decision")}`,
         rationale: reply.rationale,

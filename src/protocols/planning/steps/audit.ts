@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { citationProblems } from "../../../context/citation.ts";
-import type { Desk, Step } from "../../../engine/protocol.ts";
+import type { Step, StepInput } from "../../../engine/protocol.ts";
 import { onceEach, plural, Text } from "../../../engine/reply.ts";
 import { type Check, checkSpecs } from "../../../plan/checks.ts";
 import { readPlan } from "../../../plan/schema.ts";
@@ -26,14 +26,14 @@ export function auditStep(state: State): Step<State> {
     id: `audit-${number}`,
     persona: AUDITOR,
     round: state.rounds.current,
-    async run(desk) {
-      const checks = await runChecks(desk, state);
+    async run(input) {
+      const checks = await runChecks(input, state);
       const adopted = standing(state.ledger, "adopted").filter(({ severity }) => severity === "blocker");
       const promised = [...adopted, ...state.instructions].map(({ id }) => id);
       const referred = standing(state.ledger, "referred").map(({ id }) => id);
-      const reply = await desk.ask({
+      const reply = await input.ask({
         persona: officerBrief(AUDITOR),
-        reading: reading(desk, {
+        reading: reading(input, {
           files: [ARCHITECTURE, SPECS, MASTER_PLAN],
           objections: state.ledger,
           instructions: state.instructions,
@@ -41,7 +41,7 @@ export function auditStep(state: State): Step<State> {
         job: {
           template: "audit",
           data: {
-            request: desk.files.get(CONTEXT) ?? "",
+            request: input.files.get(CONTEXT) ?? "",
             amendments: state.amendments,
             failed: checks.flatMap(({ problems }) => problems),
             earlier: findingsOf(state),
@@ -87,9 +87,9 @@ export function auditStep(state: State): Step<State> {
   };
 }
 
-async function runChecks(desk: Desk, state: State): Promise<Check[]> {
-  const plan = readPlan(desk.files.get(PLAN_JSON));
-  const missing = [ARCHITECTURE, SPECS, MASTER_PLAN].filter((name) => !desk.files.get(name)?.trim());
+async function runChecks(input: StepInput, state: State): Promise<Check[]> {
+  const plan = readPlan(input.files.get(PLAN_JSON));
+  const missing = [ARCHITECTURE, SPECS, MASTER_PLAN].filter((name) => !input.files.get(name)?.trim());
   return [
     {
       name: "plan",
@@ -98,8 +98,8 @@ async function runChecks(desk: Desk, state: State): Promise<Check[]> {
         ...missing.map((name) => `${name} is missing.`),
       ],
     },
-    { name: "citations", problems: await citationProblems(desk, Object.values(state.citations).flat()) },
-    ...("problem" in plan ? [] : await checkSpecs(plan, state, desk.repo)),
+    { name: "citations", problems: await citationProblems(input, Object.values(state.citations).flat()) },
+    ...("problem" in plan ? [] : await checkSpecs(plan, state, input.repo)),
   ];
 }
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { Citation, citationProblems, locate } from "../../../context/citation.ts";
-import type { Desk, Step } from "../../../engine/protocol.ts";
+import type { Step, StepInput } from "../../../engine/protocol.ts";
 import { plural, Text } from "../../../engine/reply.ts";
 import { draftFile } from "../files.ts";
 import { finish } from "../panel.ts";
@@ -26,8 +26,11 @@ export type Proposal = z.infer<typeof Proposal>;
 const Reply = z.object({ rationale: Text, plan: Proposal });
 
 /** For templates: each fact with the line that code found for it. */
-export async function withLines<F extends Citation>(desk: Desk, facts: readonly F[]): Promise<object[]> {
-  const located = await locate(desk, facts);
+export async function withLines<F extends Citation>(
+  input: StepInput,
+  facts: readonly F[],
+): Promise<object[]> {
+  const located = await locate(input, facts);
   return facts.map((fact, index) => ({ ...fact, ...located[index] }));
 }
 
@@ -36,15 +39,15 @@ export function draftStep(state: State, seat: Seat): Step<State> {
     id: `draft/${seat.name}`,
     persona: specialist(seat.name),
     round: 1,
-    async run(desk) {
-      const { rationale, plan } = await desk.ask({
+    async run(input) {
+      const { rationale, plan } = await input.ask({
         persona: specialistBrief(seat, state.seating.custom),
-        reading: reading(desk),
+        reading: reading(input),
         job: { template: "draft", data: {} },
         reply: Reply,
-        should: (given) => citationProblems(desk, given.plan.facts),
+        should: (given) => citationProblems(input, given.plan.facts),
       });
-      const facts = await withLines(desk, plan.facts);
+      const facts = await withLines(input, plan.facts);
       return (latest) => ({
         subject: `draft(${seat.name}): ${plural(plan.steps.length, "step")}, ${plural(plan.risks.length, "risk")}`,
         rationale,

@@ -28,21 +28,21 @@ export function masterStep(state: State): Step<State> {
     id: `master-${state.designs}`,
     persona: MASTER_PLANNER,
     round,
-    async run(desk) {
-      const plan = readPlan(desk.files.get(PLAN_JSON));
+    async run(input) {
+      const plan = readPlan(input.files.get(PLAN_JSON));
       if ("problem" in plan) throw new Problem(`${plan.problem}. Revert the edit to it, then resume.`);
       const names = rosterOf(state).map(({ name }) => name);
-      const reviews = names.map((name) => latestFile(desk.files, (when) => reviewFile(name, when), round));
-      const reply = await desk.ask({
+      const reviews = names.map((name) => latestFile(input.files, (when) => reviewFile(name, when), round));
+      const reply = await input.ask({
         persona: officerBrief(MASTER_PLANNER),
-        reading: reading(desk, {
-          files: [...finalPlans(desk, state), ...reviews, ARCHITECTURE, SPECS, MASTER_PLAN],
+        reading: reading(input, {
+          files: [...finalPlans(input, state), ...reviews, ARCHITECTURE, SPECS, MASTER_PLAN],
           closed: state.ledger,
           instructions: state.instructions,
         }),
         job: {
           template: "master",
-          data: { again: desk.files.has(MASTER_PLAN), findings: findingsOf(state), names },
+          data: { again: input.files.has(MASTER_PLAN), findings: findingsOf(state), names },
         },
         reply: Reply,
         must: ({ contributions }) =>
@@ -51,9 +51,9 @@ export function masterStep(state: State): Step<State> {
             contributions.map(({ name }) => name),
             names,
           ),
-        should: ({ traps }) => citationProblems(desk, traps),
+        should: ({ traps }) => citationProblems(input, traps),
       });
-      const traps = await withLines(desk, reply.traps);
+      const traps = await withLines(input, reply.traps);
       return (latest) => ({
         subject: `master: ${plural(traps.length, "trap")}, ${plural(dissent(latest.ledger).length, "divergent view")}`,
         rationale: reply.rationale,

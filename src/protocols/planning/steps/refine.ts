@@ -4,8 +4,8 @@ import type { Step } from "../../../engine/protocol.ts";
 import { onceEach, Text } from "../../../engine/reply.ts";
 import { planAfter, refinedFile, reviewFile } from "../files.ts";
 import {
-  Grievance,
   ledgerBefore,
+  ObjectionText,
   quoteProblems,
   raise,
   standing,
@@ -27,7 +27,7 @@ const Reply = z.object({
   plan: Proposal,
   changes: z.array(Text),
   agreements: z.array(z.object({ point: Text, peer: z.string() })),
-  concerns: z.array(Grievance),
+  concerns: z.array(ObjectionText),
 });
 type Reply = z.infer<typeof Reply>;
 
@@ -38,17 +38,17 @@ export function refineStep(state: State, seat: Seat): Step<State> {
     id: `refine-${round}/${name}`,
     persona: specialist(name),
     round,
-    async run(desk) {
+    async run(input) {
       const parties = partiesOf(state).map((party) => party.name);
-      const plans = parties.map((party) => [planAfter(desk.files, party, round - 1), party] as const);
+      const plans = parties.map((party) => [planAfter(input.files, party, round - 1), party] as const);
       const targets = new Map([...plans.filter(([, author]) => author !== name), ...UPSTREAM]);
       const ledger = ledgerBefore(state.ledger, round, "refine");
       const unanswered = standing(ledger, "unanswered");
       const owed = unanswered.filter(({ author }) => author === name).map(({ id }) => id);
 
-      const reply = await desk.ask({
+      const reply = await input.ask({
         persona: specialistBrief(seat, state.seating.custom),
-        reading: reading(desk, {
+        reading: reading(input, {
           files: [...plans.map(([file]) => file), ...parties.map((party) => reviewFile(party, round))],
           // This round's objections are in the reviews already.
           objections: unanswered.filter((objection) => objection.round < round),
@@ -56,7 +56,7 @@ export function refineStep(state: State, seat: Seat): Step<State> {
         }),
         job: {
           template: "refine",
-          data: { round, owed, own: planAfter(desk.files, name, round - 1), targets: [...targets.keys()] },
+          data: { round, owed, own: planAfter(input.files, name, round - 1), targets: [...targets.keys()] },
         },
         reply: Reply,
         must: (given) => [
@@ -71,11 +71,11 @@ export function refineStep(state: State, seat: Seat): Step<State> {
             .map(({ peer }) => `agreements names "${peer}", who is not one of your peers in this round.`),
         ],
         should: async (given) => [
-          ...(await citationProblems(desk, given.plan.facts)),
-          ...quoteProblems(given.concerns, desk.files),
+          ...(await citationProblems(input, given.plan.facts)),
+          ...quoteProblems(given.concerns, input.files),
         ],
       });
-      const plan = { ...reply.plan, facts: await withLines(desk, reply.plan.facts) };
+      const plan = { ...reply.plan, facts: await withLines(input, reply.plan.facts) };
 
       return (latest) => {
         const concerns = reply.concerns.map((concern) => ({ ...concern, severity: "concern" as const }));

@@ -3,9 +3,9 @@ import type { Step } from "../../../engine/protocol.ts";
 import { onceEach, plural, Text } from "../../../engine/reply.ts";
 import { planAfter, reviewFile } from "../files.ts";
 import {
-  Grievance,
   ledgerBefore,
   type Objection,
+  ObjectionText,
   quoteProblems,
   raise,
   Severity,
@@ -22,7 +22,7 @@ import { rosterOf, type Seat, type State } from "../state.ts";
 const Reply = z.object({
   rationale: Text,
   plans: z.array(z.object({ strengths: z.array(Text), alignment: Text, author: z.string() })),
-  objections: z.array(z.object({ ...Grievance.shape, severity: Severity })),
+  objections: z.array(z.object({ ...ObjectionText.shape, severity: Severity })),
   positions: z.array(z.object({ text: Text, move: z.enum(["withdrawn", "held"]), id: z.string() })),
 });
 type Reply = z.infer<typeof Reply>;
@@ -34,9 +34,9 @@ export function reviewStep(state: State, seat: Seat): Step<State> {
     id: `review-${round}/${name}`,
     persona: specialist(name),
     round,
-    async run(desk) {
+    async run(input) {
       const plans = partiesOf(state).map(
-        (party) => [planAfter(desk.files, party.name, round - 1), party.name] as const,
+        (party) => [planAfter(input.files, party.name, round - 1), party.name] as const,
       );
       const targets = new Map([...plans.filter(([, author]) => author !== name), ...UPSTREAM]);
       const ledger = ledgerBefore(state.ledger, round, "review");
@@ -44,9 +44,9 @@ export function reviewStep(state: State, seat: Seat): Step<State> {
       const own = disputed.filter(({ raiser }) => raiser === name).map(({ id }) => id);
       const peers = peersOf(state, name);
 
-      const reply = await desk.ask({
+      const reply = await input.ask({
         persona: specialistBrief(seat, state.seating.custom),
-        reading: reading(desk, {
+        reading: reading(input, {
           files: plans.map(([file]) => file),
           objections: disputed,
           closed: ledger.filter((objection) => !disputed.includes(objection)),
@@ -69,7 +69,7 @@ export function reviewStep(state: State, seat: Seat): Step<State> {
           ),
           ...targetProblems(given.objections, targets),
         ],
-        should: (given) => quoteProblems(given.objections, desk.files),
+        should: (given) => quoteProblems(given.objections, input.files),
       });
 
       return (latest) => {

@@ -14,10 +14,10 @@ export function securityStep(state: State): Step<State> {
     id: `security-${state.strategies}`,
     persona: SECURITY_COUNSEL,
     round: 0,
-    async run(desk) {
-      const { rationale, ...security } = await desk.ask({
+    async run(input) {
+      const { rationale, ...security } = await input.ask({
         persona: officerBrief(SECURITY_COUNSEL),
-        reading: reading(desk),
+        reading: reading(input),
         job: { template: "security", data: { earlier: state.security, findings: findingsOf(state) } },
         reply: Reply,
         must: (given) => problemsOf(given),

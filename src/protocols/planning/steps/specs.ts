@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Desk, Step } from "../../../engine/protocol.ts";
+import type { Step, StepInput } from "../../../engine/protocol.ts";
 import { plural, Text } from "../../../engine/reply.ts";
 import { checkSpecs, MOST_FILES_PER_STEP } from "../../../plan/checks.ts";
 import { describedSteps, Plan, type PlanStep, Specs } from "../../../plan/schema.ts";
@@ -13,7 +13,7 @@ import { rosterOf, type State } from "../state.ts";
 const Reply = z.object({ rationale: Text, ...Specs.shape });
 
 /** A step is followed to the letter, so only its author may reword one that could not be stored as written. */
-function rewritingProblems(step: PlanStep, { scrub }: Desk): string[] {
+function rewritingProblems(step: PlanStep, { scrub }: StepInput): string[] {
   const { id, title, details, doneWhen, files, commands, permissions } = step;
   const rewritten = (text: string): boolean => scrub(text) !== text;
   const unfit = (text: string): boolean => rewritten(text) || MARKS.some((mark) => text.includes(mark));
@@ -37,18 +37,18 @@ export function specsStep(state: State): Step<State> {
     id: `specs-${state.designs}`,
     persona: IMPLEMENTATION_ENGINEER,
     round: state.rounds.current,
-    async run(desk) {
+    async run(input) {
       const owners = rosterOf(state).map(({ name }) => name);
-      const { rationale, ...specs } = await desk.ask({
+      const { rationale, ...specs } = await input.ask({
         persona: officerBrief(IMPLEMENTATION_ENGINEER),
-        reading: reading(desk, {
-          files: [...finalPlans(desk, state), ARCHITECTURE, PLAN_JSON],
+        reading: reading(input, {
+          files: [...finalPlans(input, state), ARCHITECTURE, PLAN_JSON],
           instructions: state.instructions,
         }),
         job: {
           template: "specs",
           data: {
-            again: desk.files.has(SPECS),
+            again: input.files.has(SPECS),
             findings: findingsOf(state),
             owners,
             earlier: state.steps,
@@ -62,11 +62,11 @@ export function specsStep(state: State): Step<State> {
             .filter(({ owner }) => !owners.includes(owner))
             .map(({ id }) => `The owner of ${id} must be one of: ${owners.join(", ")}.`),
           ...idProblems(steps, state),
-          ...steps.flatMap((step) => rewritingProblems(step, desk)),
+          ...steps.flatMap((step) => rewritingProblems(step, input)),
         ],
         // The audit runs these again, and its FAIL lets the Architect mend what a repair turn could not.
         should: async (given) =>
-          (await checkSpecs(given, state, desk.repo)).flatMap(({ problems }) => problems),
+          (await checkSpecs(given, state, input.repo)).flatMap(({ problems }) => problems),
       });
       const plan = Plan.parse({
         format: 1,

@@ -33,12 +33,12 @@ export function strategyStep(state: State): Step<State> {
     id: `strategy-${state.strategies + 1}`,
     persona: PLANNER,
     round: 0,
-    async run(desk) {
+    async run(input) {
       const earlierPlan =
-        state.previous && (await desk.repo.read(`${folderOf(state.previous)}/${MASTER_PLAN}`));
-      const given = await researched(desk, {
+        state.previous && (await input.repo.read(`${folderOf(state.previous)}/${MASTER_PLAN}`));
+      const given = await researched(input, {
         persona: officerBrief(PLANNER),
-        reading: reading(desk, {
+        reading: reading(input, {
           files: [AUDIT],
           objections: state.ledger,
           instructions: state.instructions,
@@ -46,7 +46,7 @@ export function strategyStep(state: State): Step<State> {
         job: {
           template: "strategy",
           data: {
-            request: desk.files.get(CONTEXT) ?? "",
+            request: input.files.get(CONTEXT) ?? "",
             earlierPlan: earlierPlan ?? null,
             again: state.strategies > 0,
             findings: findingsOf(state),
@@ -64,7 +64,7 @@ export function strategyStep(state: State): Step<State> {
       const reply = { ...given, roster: given.roster.map((seat) => asAsked(seat, state)) };
       const words = reply.inEnglish
         ? {}
-        : await translate(desk, PLANNER, officerBrief(PLANNER), reply.intent);
+        : await translate(input, PLANNER, officerBrief(PLANNER), reply.intent);
       const waits = reply.questions.length > 0;
       const seats = reply.roster.map(({ name }) => name).join(", ");
       return (latest) => ({
@@ -73,7 +73,7 @@ export function strategyStep(state: State): Step<State> {
           : `strategy: ${plural(reply.requirements.length, "requirement")}; seats ${seats}`,
         rationale: `${reply.rationale}\n\nCore intent: ${reply.intent}`,
         words,
-        files: { ...downstream(desk.files), [STRATEGY]: { template: "strategy", data: reply } },
+        files: { ...downstream(input.files), [STRATEGY]: { template: "strategy", data: reply } },
         state: {
           ...latest,
           phase: waits ? "questions" : "security",

@@ -17,15 +17,16 @@ const LONE_TAG = /^[ \t]*(\{%(?:(?!%\}).)*%\}|\{% capture .*\{% endcapture %\})\
 const PHRASE = /\[\[(.+?)\]\]/g;
 const PHRASE_IN_USE = /"([^"]+)" \| t\b|heading: "([^"]+)"/g;
 
-function sources(folder: string, prefix = ""): Record<string, string> {
-  const names = readdirSync(join(ROOT, folder), { recursive: true, encoding: "utf8" });
+/** By name: templates/council/prompts/frame.md is "council/frame". Shared ones have no prefix. */
+function sources(kind: "documents" | "prompts" | "terminal"): Record<string, string> {
+  const paths = readdirSync(ROOT, { recursive: true, encoding: "utf8" }).sort();
   return Object.fromEntries(
-    names
-      .filter((name) => extname(name) !== "")
-      .map((name) => [
-        prefix + name.slice(0, -extname(name).length).replaceAll(sep, "/"),
-        readFileSync(join(ROOT, folder, name), "utf8").replace(LONE_TAG, "$1"),
-      ]),
+    paths.flatMap((path) => {
+      const [folder, own, ...rest] = path.slice(0, -extname(path).length).split(sep);
+      if (own !== kind || extname(path) === "") return [];
+      const name = [...(folder === "shared" ? [] : [folder]), ...rest].join("/");
+      return [[name, readFileSync(join(ROOT, path), "utf8").replace(LONE_TAG, "$1")]];
+    }),
   );
 }
 
@@ -87,7 +88,7 @@ export function loadTemplates(): Templates & { screen(doc: Doc): string } {
     documents.registerFilter(name, { raw: true, handler });
 
   const wording = sources("prompts");
-  const prompts = engine({ ...wording, ...sources("personas", "personas/") });
+  const prompts = engine(wording);
   prompts.registerFilter("data", dataFilter(Object.values(wording)));
 
   const screens = engine(sources("terminal"), (value) => String(value ?? "").replace(/\s*\n\s*/g, " "));

@@ -107,7 +107,7 @@ async function search(
     : "No matches.";
 }
 
-/** Their descriptions are in templates/prompts/tools. */
+/** Their descriptions are in templates/shared/prompts/tools. */
 export const TOOLS: readonly Tool[] = [
   tool("list", z.object({ path: z.string().optional() }), list),
   tool("read", z.object({ path: z.string(), from: z.int().optional(), to: z.int().optional() }), read),

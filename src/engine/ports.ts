@@ -6,11 +6,10 @@ import type { Repo } from "./repo.ts";
 import type { Words } from "./session.ts";
 
 export interface Templates {
-  /** From templates/documents: Markdown for people, in which the data can only be text. */
+  /** Markdown for people, in which the data can only be text. */
   document(doc: Doc, words?: Words): string;
   /** What `words` may translate. */
   phrases: readonly string[];
-  /** From templates/prompts and templates/personas. */
   prompt(doc: Doc): string;
 }
 

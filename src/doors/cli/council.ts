@@ -42,6 +42,6 @@ export async function council(
 
 /** A council has done its job once it has a synthesis. Its closing questions need no answer. */
 export function adjourn(terminal: Terminal, report: CouncilReport, options: RepoOptions): number {
-  print(terminal, options.json, "council", report, { ...whereFlags(options), where: report.branch });
+  print(terminal, options.json, "council/report", report, { ...whereFlags(options), where: report.branch });
   return report.synthesis ? EXIT.passed : exitCodeOf(report.situation);
 }

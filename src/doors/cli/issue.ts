@@ -15,7 +15,7 @@ export async function planIssue(
     onGitHub(env, runtime, (github) => planFromIssue({ ...name, again: options.again }, github)),
   );
   const issue = `${name.repository.owner}/${name.repository.repo}#${name.number}`;
-  print(terminal, options.json, "issue", report, { issue });
+  print(terminal, options.json, "planning/issue", report, { issue });
   const { hold } = report;
   return hold && hold.kind !== "manual" ? exitCodeOf(hold) : EXIT.passed;
 }

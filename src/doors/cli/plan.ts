@@ -45,7 +45,7 @@ export async function plan(
   };
   const local = await openLocal(options.repo);
   if (options.dryRun) {
-    print(terminal, options.json, "preview", await preview(local, request, capsFrom(terminal.env)));
+    print(terminal, options.json, "planning/preview", await preview(local, request, capsFrom(terminal.env)));
     return EXIT.passed;
   }
   return conclude(
@@ -56,6 +56,6 @@ export async function plan(
 }
 
 export function conclude(terminal: Terminal, report: Report, options: RepoOptions): number {
-  print(terminal, options.json, "report", report, { ...whereFlags(options), where: report.branch });
+  print(terminal, options.json, "planning/report", report, { ...whereFlags(options), where: report.branch });
   return exitCodeOf(report.situation);
 }

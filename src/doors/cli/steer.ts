@@ -51,5 +51,5 @@ export async function issues(
   const name = options.to === undefined ? await originOf(git, env) : repoNamed(options.to, env);
   if (!name) throw new UsageProblem("Name the repository on GitHub with --to owner/repo.");
   const repository = repositoryAt(env, name);
-  print(terminal, options.json, "issues", await fileIssues(repository, session, session.sha));
+  print(terminal, options.json, "planning/issues", await fileIssues(repository, session, session.sha));
 }

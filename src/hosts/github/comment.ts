@@ -94,7 +94,7 @@ async function steerCouncil(host: Host, event: Commented, rest: string): Promise
   const result = await (command.verb === "convene"
     ? convene(host, event, command.text)
     : address(host, event, command));
-  if (!result) return { template: "answers/no-council", data: {} };
+  if (!result) return { template: "council/answers/no-council", data: {} };
   const sat = result.kind === "council" ? result : undefined;
   if (sat?.busy && command.verb === "resume") {
     await sayBusy(host, event, `/council ${rest}`, sat.report.leaseExpires);

@@ -46,7 +46,7 @@ export async function fileIssues(
       key: `step:${state.id}:${step.id}`,
       title: `${step.title} (${step.id} of plan ${state.id})`,
       body: templates.document(
-        { template: "step-issue", data: { ...data, planUrl, after: blockedBy } },
+        { template: "planning/step-issue", data: { ...data, planUrl, after: blockedBy } },
         run.words,
       ),
       blockedBy,
@@ -61,10 +61,10 @@ export async function fileIssues(
 export async function issuesOnRequest(host: Host, event: Commented, id: string): Promise<Doc> {
   const pull = await mergedPull(host.repository, branchOf(id));
   const session = pull && (await planOf(host, id, pull.head));
-  if (!pull || !session) return { template: "answers/not-merged", data: {} };
+  if (!pull || !session) return { template: "planning/answers/not-merged", data: {} };
   const where = { issue: session.state.request.issue ?? undefined, pull: pull.number };
   while (await earlierRequest(host, event, where)) await host.repository.github.pause(5_000);
-  return { template: "answers/issues", data: await fileIssues(host.repository, session, pull.head) };
+  return { template: "planning/answers/issues", data: await fileIssues(host.repository, session, pull.head) };
 }
 
 /** A merged session has no lease, so two requests at once take turns by the order of their comments. */

@@ -123,7 +123,8 @@ export async function advanceLocally<S extends object>(
   const forum = await localForum(git, { folder: shelf.folderOf(id), base }, async ({ verb }, answer) => {
     const message = templates.document(answer).trim();
     // Saying any of these twice does no harm, so a script may.
-    const harmless = verb === "stop" || verb === "resume" || answer.template === "answers/nothing-to-accept";
+    const harmless =
+      verb === "stop" || verb === "resume" || answer.template === "planning/answers/nothing-to-accept";
     if (!harmless) throw new UsageProblem(message);
     runtime.report({ kind: "warning", message });
   });

@@ -12,7 +12,7 @@ export const Advisor = z.enum([
 export type Advisor = z.infer<typeof Advisor>;
 
 export const FACILITATOR: Persona = { name: "facilitator", tag: "facilitator", role: "facilitator" };
-export const FACILITATOR_BRIEF: Doc = { template: "personas/facilitator", data: {} };
+export const FACILITATOR_BRIEF: Doc = { template: "council/personas/facilitator", data: {} };
 
 export const COUNCIL_ROLES = ["facilitator", "advisor"];
 
@@ -21,5 +21,5 @@ export function advisor(name: Advisor): Persona {
 }
 
 export function advisorBrief(name: Advisor): Doc {
-  return { template: `personas/advisors/${name}`, data: {} };
+  return { template: `council/personas/${name}`, data: {} };
 }

@@ -65,13 +65,16 @@ export function describedAnswers({
 
 export function obey({ state }: Session<State>, { by, text }: Command): Change<State> | Doc {
   const { question } = state;
-  if (!question) return { template: "answers/no-question", data: { id: state.id } };
+  if (!question) return { template: "council/answers/no-question", data: { id: state.id } };
   const letters = lettersOf(question);
   const typed = PICK.exec(text)?.[1]?.toUpperCase();
   const letter = typed && letters.includes(typed) ? typed : null;
   const needsLetter = question.kind === "few" || (typed !== undefined && letters.length > 0);
   if (text.trim() === "" || (needsLetter && !letter)) {
-    return { template: "answers/not-an-option", data: { letters, ownWords: question.kind !== "few" } };
+    return {
+      template: "council/answers/not-an-option",
+      data: { letters, ownWords: question.kind !== "few" },
+    };
   }
 
   const answered = {

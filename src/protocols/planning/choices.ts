@@ -56,10 +56,10 @@ export function withPicks(state: State, text: string): State {
 
 /** Takes the plan's answer to the Q-n that the command names, or to all. The plan's files stay as they were audited. */
 export function accept(state: State, { by, text }: Command): Change<State> | Doc {
-  if (RESERVATION.test(text)) return { template: "answers/reservation", data: {} };
+  if (RESERVATION.test(text)) return { template: "planning/answers/reservation", data: {} };
   const named = idsIn(text);
   const taken = unanswered(state).filter(({ id }) => named.length === 0 || named.includes(id));
-  if (taken.length === 0) return { template: "answers/nothing-to-accept", data: { named } };
+  if (taken.length === 0) return { template: "planning/answers/nothing-to-accept", data: { named } };
   const answers = taken.map(({ id, assumed, options: [recommended = ""] }) => ({
     id,
     answer: assumed ?? recommended,

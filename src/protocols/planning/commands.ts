@@ -24,7 +24,7 @@ export function planCommand(rest: string): Pick<Command, "verb" | "text" | "refu
     // A second command must not be taken for the first one's text. But a stop is never refused.
     const parts = RULINGS.includes(word) ? rest.split(NEXT_RULING) : [rest];
     const twice = word !== "stop" && parts.some((part) => slashIn(part));
-    return twice ? refused({ template: "answers/one-command", data: {} }) : { verb: word, text };
+    return twice ? refused({ template: "planning/answers/one-command", data: {} }) : { verb: word, text };
   }
   const meant = closest(word.slice(0, 20), VERBS);
   const mistyped = word !== "help" && distance(word.slice(0, 20), meant) <= 2;
@@ -61,13 +61,13 @@ export function obey({ state }: Session<State>, command: Command): Change<State>
   if (RULINGS.includes(command.verb)) return ruleOnAll(state, command);
   const { verb, by, text, about = null } = command;
   if (state.phase === "questions" && !command.passive)
-    return { template: "answers/questions-first", data: {} };
+    return { template: "planning/answers/questions-first", data: {} };
   if (text.trim() === "") {
     // Line comments have just been taken up, and they say what to change.
     const told = state.instructions.some(({ change }) => change === null);
     return told
       ? { state, subject: `revise: asked by ${by}`, rationale: "" }
-      : { template: "answers/no-text", data: { verb } };
+      : { template: "planning/answers/no-text", data: { verb } };
   }
   const instructed = instruct(state, command, { source: Instruction.shape.source.parse(verb), about, text });
   return {
@@ -106,7 +106,8 @@ function redesign(state: State, audits: number): State {
 
 function replan(state: State, { by, text }: Command): Change<State> | Doc {
   const questions = state.phase === "questions" ? (state.strategy?.questions ?? []) : [];
-  if (questions.length > 0 && text.trim() === "") return { template: "answers/questions-first", data: {} };
+  if (questions.length > 0 && text.trim() === "")
+    return { template: "planning/answers/questions-first", data: {} };
   let { fixed } = state.seating;
   try {
     const asked = rosterIn(text, Object.keys(state.seating.custom));
@@ -153,9 +154,10 @@ function rule(state: State, command: Command): Change<State> | Doc {
   const ruled = open.filter(({ id }) => ids.includes(id));
   if (ids.length === 0 || ruled.length < ids.length) {
     const unknown = ids.filter((id) => !ruled.some((objection) => objection.id === id));
-    return { template: "answers/not-open", data: { verb, unknown, open: open.map(({ id }) => id) } };
+    return { template: "planning/answers/not-open", data: { verb, unknown, open: open.map(({ id }) => id) } };
   }
-  if (verb === "overrule" && reason.trim() === "") return { template: "answers/no-reason", data: { ids } };
+  if (verb === "overrule" && reason.trim() === "")
+    return { template: "planning/answers/no-reason", data: { ids } };
 
   const move = verb === "uphold" ? ("upheld" as const) : ("overruled" as const);
   const posts = ids.map((id) => ({ id, round: state.rounds.current, by, move, text: reason }));

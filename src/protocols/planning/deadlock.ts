@@ -18,7 +18,7 @@ export function convene(state: State): Pick<Change<State>, "state" | "files"> {
   const matter = { title, by: state.request.by, commit: state.base.commit, hunks: {}, unread: [] };
   return {
     files: {
-      [`${COUNCIL}/${CONTEXT}`]: { template: "council/deadlock", data: { open: open.map(described) } },
+      [`${COUNCIL}/${CONTEXT}`]: { template: "planning/deadlock", data: { open: open.map(described) } },
     },
     state: { ...state, phase: "council", council: newCouncil(state.id, { ...matter, kind: "deadlock" }) },
   };

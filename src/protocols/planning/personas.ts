@@ -52,14 +52,14 @@ export function seatNameProblem(name: string): string | undefined {
 }
 
 export function officerBrief(persona: Persona): Doc {
-  return { template: `personas/${persona.name}`, data: {} };
+  return { template: `planning/personas/${persona.name}`, data: {} };
 }
 
 /** `custom` holds a repository's own descriptions, which take the place of ours. */
 export function specialistBrief(seat: { name: string; focus: string }, custom: Record<string, string>): Doc {
   const description = custom[seat.name] ?? null;
   const builtIn = description === null && BUILT_IN_SPECIALISTS.includes(seat.name);
-  return { template: "personas/specialist", data: { ...seat, description, builtIn } };
+  return { template: "planning/personas/specialist", data: { ...seat, description, builtIn } };
 }
 
 /** A name as a person typed it, such as "Data Engineer", as a seat's name. */

@@ -23,7 +23,7 @@ export function reading(
     return text ? [{ name, text }] : [];
   });
   return {
-    template: "reading",
+    template: "planning/reading",
     data: {
       log: input.log,
       files: present,

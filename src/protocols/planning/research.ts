@@ -29,7 +29,7 @@ export async function researched<R extends { researchNeeds: string[] }>(
     persona: question.persona,
     reading: question.reading,
     aside: { name: "research", persona: PLANNER },
-    job: { template: "research", data: { ...question.job.data, draft: JSON.stringify(draft) } },
+    job: { template: "planning/research", data: { ...question.job.data, draft: JSON.stringify(draft) } },
     reply: Reply,
     onSearch: (found) => {
       for (const { url, title } of found) titles.set(url, title);

@@ -16,12 +16,12 @@ export function view(session: Session<State>, surroundings: Surroundings): View 
   return {
     title: `Plan: ${state.request.title}`,
     words: session.run.words,
-    comment: { template: "status", data: report },
+    comment: { template: "planning/status", data: report },
     reviews: state.reviews.map((review) => reviewOf(session, review)),
     // Only a PASS shows that the change is really in the plan.
     replies: (state.phase === "passed" ? state.instructions : []).map((instruction) => ({
       to: instruction.command,
-      reply: { template: "answers/done", data: instruction },
+      reply: { template: "planning/answers/done", data: instruction },
     })),
     statuses: statusesOf(state, hold),
     ready: !hold || hold.kind === "choices" || hold.kind === "manual",
@@ -47,7 +47,7 @@ function reviewOf(session: Session<State>, review: State["reviews"][number]): Re
   return {
     key: `${strategies}-${review.round}-${review.by}`,
     body: {
-      template: "review-body",
+      template: "planning/review-body",
       data: { ...review, blockers, concerns, positions, file: reviewFile(review.by, review.round) },
     },
     threads: [...blockers, ...concerns].map((objection) => threadOf(session, objection)),
@@ -60,8 +60,8 @@ function threadOf({ state, files }: Session<State>, objection: Objection): Threa
   return {
     key: objection.id,
     anchor: line === null ? undefined : { path: `${folderOf(state.id)}/${objection.file}`, line },
-    opening: { template: "thread-opening", data: described(objection) },
-    replies: objection.posts.map((post) => ({ template: "thread-reply", data: post })),
+    opening: { template: "planning/thread-opening", data: described(objection) },
+    replies: objection.posts.map((post) => ({ template: "planning/thread-reply", data: post })),
     // A PASS means that the Auditor has weighed each referred objection and upheld none.
     resolved:
       standing === "referred" ? state.phase === "passed" : !["unanswered", "disputed"].includes(standing),

@@ -36,7 +36,7 @@ export function architectureStep(state: State): Step<State> {
           instructions: state.instructions,
         }),
         job: {
-          template: "architecture",
+          template: "planning/architecture",
           data: {
             again,
             findings: findingsOf(state),
@@ -61,7 +61,7 @@ export function architectureStep(state: State): Step<State> {
       return (latest) => ({
         subject: `architecture: ${plural(reply.components.length, "component")}, ${plural(reply.decisions.length, "decision")}`,
         rationale: reply.rationale,
-        files: { [ARCHITECTURE]: { template: "architecture", data: { ...reply, facts } } },
+        files: { [ARCHITECTURE]: { template: "planning/architecture", data: { ...reply, facts } } },
         state: {
           ...latest,
           phase: "specs",

@@ -39,7 +39,7 @@ export function auditStep(state: State): Step<State> {
           instructions: state.instructions,
         }),
         job: {
-          template: "audit",
+          template: "planning/audit",
           data: {
             request: input.files.get(CONTEXT) ?? "",
             amendments: state.amendments,
@@ -73,7 +73,10 @@ export function auditStep(state: State): Step<State> {
         subject: `audit: ${verdict}${findings.length > 0 ? `, ${plural(findings.length, "finding")}` : ""}`,
         rationale: [reply.rationale, ...findings.map((finding) => `Lesson: ${finding}`)].join("\n\n"),
         files: {
-          [AUDIT]: { template: "audit", data: { ...reply, said: reply.verdict, verdict, checks, number } },
+          [AUDIT]: {
+            template: "planning/audit",
+            data: { ...reply, said: reply.verdict, verdict, checks, number },
+          },
         },
         seal: true,
         state: {

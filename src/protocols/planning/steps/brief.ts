@@ -36,7 +36,7 @@ export function briefChange(
     rationale: `Authorised by ${brief.authorisedBy}. The plan is for commit ${terms.base.commit}.`,
     files: {
       [CONTEXT]: {
-        template: "context",
+        template: "planning/context",
         data: {
           ...brief,
           title,

@@ -44,7 +44,7 @@ function count(state: State): Change<State> {
     files: {
       ...after.files,
       [consensusFile(now.round)]: {
-        template: "consensus",
+        template: "planning/consensus",
         data: { ...now, outcome, signals, blockers: open.map(described) },
       },
     },

@@ -43,7 +43,7 @@ export function draftStep(state: State, seat: Seat): Step<State> {
       const { rationale, plan } = await input.ask({
         persona: specialistBrief(seat, state.seating.custom),
         reading: reading(input),
-        job: { template: "draft", data: {} },
+        job: { template: "planning/draft", data: {} },
         reply: Reply,
         should: (given) => citationProblems(input, given.plan.facts),
       });
@@ -51,7 +51,9 @@ export function draftStep(state: State, seat: Seat): Step<State> {
       return (latest) => ({
         subject: `draft(${seat.name}): ${plural(plan.steps.length, "step")}, ${plural(plan.risks.length, "risk")}`,
         rationale,
-        files: { [draftFile(seat.name)]: { template: "draft", data: { seat, plan: { ...plan, facts } } } },
+        files: {
+          [draftFile(seat.name)]: { template: "planning/draft", data: { seat, plan: { ...plan, facts } } },
+        },
         state: finish(latest, seat.name, "draft"),
       });
     },

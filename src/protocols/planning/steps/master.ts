@@ -41,7 +41,7 @@ export function masterStep(state: State): Step<State> {
           instructions: state.instructions,
         }),
         job: {
-          template: "master",
+          template: "planning/master",
           data: { again: input.files.has(MASTER_PLAN), findings: findingsOf(state), names },
         },
         reply: Reply,
@@ -58,7 +58,10 @@ export function masterStep(state: State): Step<State> {
         subject: `master: ${plural(traps.length, "trap")}, ${plural(dissent(latest.ledger).length, "divergent view")}`,
         rationale: reply.rationale,
         files: {
-          [MASTER_PLAN]: { template: "master-plan", data: { ...reply, traps, ...byCode(latest, plan) } },
+          [MASTER_PLAN]: {
+            template: "planning/master-plan",
+            data: { ...reply, traps, ...byCode(latest, plan) },
+          },
         },
         state: {
           ...latest,

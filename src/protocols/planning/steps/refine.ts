@@ -55,7 +55,7 @@ export function refineStep(state: State, seat: Seat): Step<State> {
           closed: ledger.filter((objection) => objection.round < round && !unanswered.includes(objection)),
         }),
         job: {
-          template: "refine",
+          template: "planning/refine",
           data: { round, owed, own: planAfter(input.files, name, round - 1), targets: [...targets.keys()] },
         },
         reply: Reply,
@@ -91,7 +91,7 @@ export function refineStep(state: State, seat: Seat): Step<State> {
           rationale: reply.rationale,
           files: {
             [refinedFile(name, round)]: {
-              template: "refined",
+              template: "planning/refined",
               data: { ...reply, seat, round, plan, raised },
             },
           },

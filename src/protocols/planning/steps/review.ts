@@ -52,7 +52,7 @@ export function reviewStep(state: State, seat: Seat): Step<State> {
           closed: ledger.filter((objection) => !disputed.includes(objection)),
         }),
         job: {
-          template: "review",
+          template: "planning/review",
           data: { round, maxRounds: state.rounds.max, peers, own, targets: [...targets.keys()] },
         },
         reply: Reply,
@@ -90,7 +90,10 @@ export function reviewStep(state: State, seat: Seat): Step<State> {
           subject: `review(${name}): ${tally(raised, reply)}`,
           rationale: reply.rationale,
           files: {
-            [reviewFile(name, round)]: { template: "review", data: { ...reply, name, round, raised } },
+            [reviewFile(name, round)]: {
+              template: "planning/review",
+              data: { ...reply, name, round, raised },
+            },
           },
           state: finish(
             {

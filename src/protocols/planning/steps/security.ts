@@ -18,14 +18,17 @@ export function securityStep(state: State): Step<State> {
       const { rationale, ...security } = await input.ask({
         persona: officerBrief(SECURITY_COUNSEL),
         reading: reading(input),
-        job: { template: "security", data: { earlier: state.security, findings: findingsOf(state) } },
+        job: {
+          template: "planning/security",
+          data: { earlier: state.security, findings: findingsOf(state) },
+        },
         reply: Reply,
         must: (given) => problemsOf(given),
       });
       return (latest) => ({
         subject: `security: ${plural(security.threats.length, "threat")}, ${plural(security.constraints.length, "constraint")}`,
         rationale,
-        files: { [CONSTRAINTS]: { template: "security", data: { rationale, ...security } } },
+        files: { [CONSTRAINTS]: { template: "planning/security", data: { rationale, ...security } } },
         state: begin({ ...latest, security, rounds: { ...latest.rounds, current: 1 } }, "draft"),
       });
     },

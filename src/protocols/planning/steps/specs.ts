@@ -46,7 +46,7 @@ export function specsStep(state: State): Step<State> {
           instructions: state.instructions,
         }),
         job: {
-          template: "specs",
+          template: "planning/specs",
           data: {
             again: input.files.has(SPECS),
             findings: findingsOf(state),
@@ -82,7 +82,7 @@ export function specsStep(state: State): Step<State> {
         subject: `specs: ${plural(specs.steps.length, "step")}, ${plural(paths.size, "file")}`,
         rationale,
         files: {
-          [SPECS]: { template: "specs", data: { ...specs, steps: describedSteps(specs.steps) } },
+          [SPECS]: { template: "planning/specs", data: { ...specs, steps: describedSteps(specs.steps) } },
           [PLAN_JSON]: { json: plan },
         },
         state: { ...withSteps(latest, specs.steps), phase: "master" },

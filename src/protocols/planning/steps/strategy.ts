@@ -44,7 +44,7 @@ export function strategyStep(state: State): Step<State> {
           instructions: state.instructions,
         }),
         job: {
-          template: "strategy",
+          template: "planning/strategy",
           data: {
             request: input.files.get(CONTEXT) ?? "",
             earlierPlan: earlierPlan ?? null,
@@ -73,7 +73,7 @@ export function strategyStep(state: State): Step<State> {
           : `strategy: ${plural(reply.requirements.length, "requirement")}; seats ${seats}`,
         rationale: `${reply.rationale}\n\nCore intent: ${reply.intent}`,
         words,
-        files: { ...downstream(input.files), [STRATEGY]: { template: "strategy", data: reply } },
+        files: { ...downstream(input.files), [STRATEGY]: { template: "planning/strategy", data: reply } },
         state: {
           ...latest,
           phase: waits ? "questions" : "security",

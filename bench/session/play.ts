@@ -9,7 +9,7 @@ import { eventOf } from "../../src/adapters/github/events.ts";
 import { anthropicModel } from "../../src/adapters/models/anthropic.ts";
 import type { Clock } from "../../src/engine/ports.ts";
 import { run } from "../../src/hosts/github/events.ts";
-import { openLocal } from "../../src/hosts/local/host.ts";
+import { openLocal } from "../../src/hosts/local/clone.ts";
 import { preview } from "../../src/hosts/local/preview.ts";
 import { startGitHub } from "../../test/support/github/index.ts";
 import { type Respond, startModel } from "../../test/support/model/index.ts";

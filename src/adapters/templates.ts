@@ -2,9 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { extname, join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Liquid } from "liquidjs";
-import type { Templates } from "../engine/ports.ts";
-import type { Doc } from "../engine/protocol.ts";
-import type { Words } from "../engine/session.ts";
+import type { Doc, Prompt, Screen, Templates, Words } from "../engine/templates.ts";
 import { block, cell, code, fence, inline, mermaidLabel, terminal } from "../text/index.ts";
 import { dataFilter } from "./prompt-data.ts";
 
@@ -64,7 +62,7 @@ export function commandLine(argv: readonly string[]): string {
 }
 
 /** In a document, `{{ value }}` is one line of inert text, and a filter names any other kind of place. */
-export function loadTemplates(): Templates & { screen(doc: Doc): string } {
+export function loadTemplates(protocols: readonly string[]): Templates & { screen(screen: Screen): string } {
   const pages = Object.entries(sources("documents")).map(
     ([name, text]) => [name, text.replace(PHRASE, '{{ "$1" | t }}')] as const,
   );
@@ -95,13 +93,15 @@ export function loadTemplates(): Templates & { screen(doc: Doc): string } {
   screens.registerFilter("pad", (text: string, width: number) => `${text} `.padEnd(width));
 
   const english = Object.fromEntries(phrases.map((phrase) => [phrase, phrase]));
-  const render = (liquid: Liquid, doc: Doc, words: Words = {}): string =>
+  const render = (liquid: Liquid, doc: Doc | Prompt | Screen, words: Words = {}, extras = {}): string =>
     String(
-      liquid.renderFileSync(doc.template, doc.data, { globals: { words: { ...english, ...words } } }),
+      liquid.renderFileSync(doc.template, doc.data, {
+        globals: { ...extras, protocols, words: { ...english, ...words } },
+      }),
     ).trim();
   return {
     phrases: Object.keys(english),
-    document: (doc, words) => `${render(documents, doc, words)}\n`,
+    document: (doc, words, extras) => `${render(documents, doc, words, extras)}\n`,
     prompt: (doc) => render(prompts, doc),
     screen: (doc) => `${terminal(render(screens, doc))}\n`,
   };

@@ -3,11 +3,10 @@ import { type Document, isMap, isScalar, LineCounter, parseDocument, visit } fro
 import { type ZodType, z } from "zod";
 import { UsageProblem } from "../engine/errors.ts";
 import { Effort } from "../engine/model.ts";
-import { COUNCIL_ROLES } from "../protocols/council/advisors.ts";
+import { PROTOCOLS } from "../protocols/index.ts";
 import {
   BUILT_IN_SPECIALISTS,
   MOST_SEATS,
-  OFFICERS,
   seatName,
   seatNameProblem,
 } from "../protocols/planning/personas.ts";
@@ -20,7 +19,7 @@ const MOST_CHARACTERS = 100_000;
 export const CONFIG_BYTES_TO_READ = MOST_CHARACTERS * 4;
 export const DEFAULT_LABEL = "needs-plan";
 
-const ROLES = [...OFFICERS.map(({ role }) => role), "specialist", ...COUNCIL_ROLES];
+const ROLES = [...new Set(PROTOCOLS.flatMap(({ route }) => route.roles))];
 
 /** Tidies a value as people type it before `schema` sees it. */
 function typed<T extends ZodType>(tidy: (text: string) => unknown, schema: T): z.ZodPreprocess<T> {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { StepInput } from "../engine/protocol.ts";
+import type { StepInput } from "../engine/step.ts";
 import { nearestPath } from "./tools.ts";
 
 /** Models miscount lines, so they quote, and code finds the line. */

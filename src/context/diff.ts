@@ -1,4 +1,4 @@
-import type { Matter } from "../protocols/council/state.ts";
+import { z } from "zod";
 
 /** Characters of diff that a council reads, in all and of any one file. */
 export const DIFF_LIMIT = 120_000;
@@ -18,14 +18,27 @@ export interface ChangedFile {
   excluded: boolean;
 }
 
-export interface Diff extends Pick<Matter, "hunks" | "unread"> {
+export const Coverage = z.object({
+  /** By path, the first and last line of each hunk of the diff that was read. */
+  hunks: z.record(z.string(), z.array(z.tuple([z.int(), z.int()]))),
+  /** The changed files whose diff was not read: how many, and the first few, by reason. */
+  unread: z.array(
+    z.object({
+      why: z.enum(["binary", "large", "excluded", "limit", "unlisted"]),
+      count: z.int(),
+      paths: z.array(z.string()),
+    }),
+  ),
+});
+
+interface Diff extends z.infer<typeof Coverage> {
   read: { path: string; status: string; patch: string }[];
 }
 
 /** Chooses what to read of a pull request that changes `total` files, and accounts for the rest. */
 export function withinLimit(files: readonly ChangedFile[], total: number): Diff {
   const read: Diff["read"] = [];
-  const skipped = new Map<Matter["unread"][number]["why"], string[]>();
+  const skipped = new Map<Diff["unread"][number]["why"], string[]>();
   let room = DIFF_LIMIT;
   const lastIfMachineMade = ({ path }: ChangedFile): number => Number(MACHINE_MADE.test(path));
 

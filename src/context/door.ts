@@ -1,8 +1,7 @@
 import type { Git } from "../adapters/git/git.ts";
-import { listTree, readCommitted } from "../adapters/git/objects.ts";
+import { listTree } from "../adapters/git/objects.ts";
 import { repoAt } from "../adapters/git/repo.ts";
 import type { Changes } from "../adapters/github/changes.ts";
-import { CONFIG_BYTES_TO_READ, type Config, loadExclude } from "../config/config.ts";
 import type { Model } from "../engine/model.ts";
 import type { Repo } from "../engine/repo.ts";
 import { credentialRedactor } from "../text/credentials.ts";
@@ -15,26 +14,22 @@ import { type ShownPull, shownPull } from "./pull.ts";
 export interface ModelDoor {
   /** The model, with all that is sent to it redacted. */
   model(model: Model): Model;
-  /**
-   * The repository as models see it. The commit's own `exclude` applies too, unless it is the head of a pull
-   * request, which has no say: for one of those, give `ShownPull.hidden`.
-   */
-  open(git: Git, commit: string, hidden?: readonly string[]): Promise<{ repo: Repo; warnings: string[] }>;
+  /** The repository as models see it. `exclude` is the commit's own, and `hidden` is a `ShownPull`'s. */
+  open(
+    git: Git,
+    commit: string,
+    exclude: readonly string[],
+    hidden?: readonly string[],
+  ): Promise<{ repo: Repo; warnings: string[] }>;
   /** `exclude` is that of the branch which the pull request is for. */
   pull(git: Git, changes: Changes, exclude: readonly string[]): Promise<ShownPull>;
 }
 
-export function modelDoor({ exclude: own }: Pick<Config, "exclude">, secrets: string[]): ModelDoor {
+export function modelDoor(own: readonly string[], secrets: string[]): ModelDoor {
   const redact = credentialRedactor(secrets);
   return {
     model: (model) => redacting(model, redact),
-    async open(git, commit, hidden) {
-      const other = hidden
-        ? []
-        : await loadExclude(
-            (path) => readCommitted(git, commit, path, CONFIG_BYTES_TO_READ),
-            commit.slice(0, 8),
-          );
+    async open(git, commit, other, hidden) {
       const tree = await listTree(git, commit);
       const { excluded, unmatched } = exclusionOf(
         own,

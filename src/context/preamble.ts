@@ -1,6 +1,6 @@
 import { basename } from "node:path/posix";
-import type { Doc } from "../engine/protocol.ts";
 import { type Repo, recordOf } from "../engine/repo.ts";
+import type { Prompt } from "../engine/templates.ts";
 import { outline, type RankedFiles } from "./ranking/index.ts";
 
 const MAP_LINES = 80;
@@ -29,7 +29,7 @@ const GUIDES = [
 ];
 
 /** What every role is told about the repository, so that none spends its turns on finding its way. */
-export async function preamble(repo: Repo, ranking: RankedFiles): Promise<Doc> {
+export async function preamble(repo: Repo, ranking: RankedFiles): Promise<Prompt> {
   const entries = await repo.entries();
   const best = ranking.paths.slice(0, OUTLINED_FILES);
   const paths = entries.flatMap(({ path }) => (recordOf(path) ? [] : path));

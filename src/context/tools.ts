@@ -1,6 +1,6 @@
 import { closest } from "fastest-levenshtein";
 import { type ZodType, z } from "zod";
-import type { ToolCall, ToolResult } from "../engine/model.ts";
+import type { Tool } from "../engine/ports.ts";
 import type { Repo } from "../engine/repo.ts";
 
 const LIST_LIMIT = 200;
@@ -11,24 +11,6 @@ const SEARCH_LIMIT = 50;
 
 /** The model's mistake, which it is told about so that it can try something else. */
 class Miss extends Error {}
-
-interface Tool {
-  name: string;
-  input: ZodType;
-  run(repo: Repo, input: unknown): Promise<string>;
-}
-
-function tool<I>(name: string, input: ZodType<I>, run: (repo: Repo, input: I) => Promise<string>): Tool {
-  return {
-    name,
-    input,
-    run: (repo, given) => {
-      const parsed = input.safeParse(given);
-      if (!parsed.success) throw new Miss(z.prettifyError(parsed.error));
-      return run(repo, parsed.data);
-    },
-  };
-}
 
 /** Paths are only ever looked up in a git tree, so `..` and absolute paths can name nothing outside it. */
 function inTree(path = ""): string {
@@ -107,24 +89,39 @@ async function search(
     : "No matches.";
 }
 
-/** Their descriptions are in templates/shared/prompts/tools. */
-export const TOOLS: readonly Tool[] = [
-  tool("list", z.object({ path: z.string().optional() }), list),
-  tool("read", z.object({ path: z.string(), from: z.int().optional(), to: z.int().optional() }), read),
-  tool(
-    "search",
-    z.object({ pattern: z.string().min(1), regex: z.boolean().optional(), path: z.string().optional() }),
-    search,
-  ),
-];
+export const TOOL_INPUTS = {
+  list: z.object({ path: z.string().optional() }),
+  read: z.object({ path: z.string(), from: z.int().optional(), to: z.int().optional() }),
+  search: z.object({
+    pattern: z.string().min(1),
+    regex: z.boolean().optional(),
+    path: z.string().optional(),
+  }),
+};
 
-export async function runTool(repo: Repo, call: ToolCall): Promise<ToolResult> {
-  try {
-    const called = TOOLS.find((candidate) => candidate.name === call.name);
-    if (!called) throw new Miss(`There is no tool "${call.name}".`);
-    return { id: call.id, output: await called.run(repo, call.input), failed: false };
-  } catch (error) {
-    if (error instanceof Miss) return { id: call.id, output: error.message, failed: true };
-    throw error;
-  }
+/** Their descriptions are in templates/shared/prompts/tools. */
+export function toolsFor(repo: Repo): Tool[] {
+  const tool = <I>(
+    name: string,
+    input: ZodType<I>,
+    use: (repo: Repo, input: I) => Promise<string>,
+  ): Tool => ({
+    name,
+    input,
+    async run(given) {
+      const parsed = input.safeParse(given);
+      if (!parsed.success) return { output: z.prettifyError(parsed.error), failed: true };
+      try {
+        return { output: await use(repo, parsed.data), failed: false };
+      } catch (error) {
+        if (error instanceof Miss) return { output: error.message, failed: true };
+        throw error;
+      }
+    },
+  });
+  return [
+    tool("list", TOOL_INPUTS.list, list),
+    tool("read", TOOL_INPUTS.read, read),
+    tool("search", TOOL_INPUTS.search, search),
+  ];
 }

@@ -3,7 +3,7 @@ import { type Connection, Pacer, WRITE_INTERVAL_MS } from "../adapters/github/cl
 import { UsageProblem } from "../engine/errors.ts";
 import { addressIn, type Environment } from "./variables.ts";
 
-export { modelFrom, modelOnDemand } from "./models/index.ts";
+export { modelFrom } from "./models/index.ts";
 export { secretsIn } from "./secrets.ts";
 export type { Environment };
 

@@ -1,16 +1,17 @@
 import { isDeepStrictEqual } from "node:util";
-import { preamble } from "../context/preamble.ts";
-import { rankFiles } from "../context/ranking/index.ts";
 import { editCommands } from "./edits.ts";
 import { messageOf, Problem } from "./errors.ts";
 import type { Command, Heard, LostBase } from "./forum.ts";
-import { coversStep } from "./lease.ts";
+import { type Surroundings, UNSEEN } from "./forum.ts";
+import { coversStep, type Lease } from "./lease.ts";
 import { obey } from "./obey.ts";
-import { type Codebase, runPhase } from "./phase.ts";
+import { runPhase } from "./phase.ts";
 import type { Ports } from "./ports.ts";
-import { type Change, ORCHESTRATOR, type Protocol, type Surroundings, UNSEEN } from "./protocol.ts";
 import { Overtaken, SessionRecord } from "./record.ts";
+import type { Phased } from "./route.ts";
+import type { Rules } from "./rules.ts";
 import type { Cause, Halt, Session } from "./session.ts";
+import { type Change, ORCHESTRATOR } from "./step.ts";
 
 /** Why a runner was woken. */
 export interface Wake<S> {
@@ -20,6 +21,8 @@ export interface Wake<S> {
     change(): Promise<Change<S>>;
     /** Leaves the session alone if another cause began it. */
     exclusive?: boolean;
+    /** Told once the session is known to be this cause's, before any step. */
+    onOpen?(): void;
   };
   /** Commands that came with the waking event, not through the forum. */
   commands?: readonly Command[];
@@ -27,8 +30,8 @@ export interface Wake<S> {
   publishOnly?: boolean;
   /** A person has just given a command nearby, which is reason enough to take up passive ones. */
   prompted?: boolean;
-  /** Disregards another runner's lease. If that runner is alive, it fails at its next commit. */
-  takeOver?: boolean;
+  /** Whether to disregard another runner's lease. If that runner is alive, it gives way at its next commit. */
+  takeOver?(lease: Lease): boolean;
 }
 
 export interface Outcome<S> {
@@ -44,32 +47,27 @@ export interface Outcome<S> {
 }
 
 /** Takes a session as far as it can go. A first run, a duplicate and a resume are all this one path. */
-export function advance<S extends object>(
-  protocol: Protocol<S>,
-  ports: Ports,
-  wake: Wake<S>,
-): Promise<Outcome<S>> {
-  return new Runner(protocol, ports, wake).run();
+export function advance<S extends Phased>(rules: Rules<S>, ports: Ports, wake: Wake<S>): Promise<Outcome<S>> {
+  return new Runner(rules, ports, wake).run();
 }
 
-class Runner<S extends object> {
-  readonly #protocol: Protocol<S>;
+class Runner<S extends Phased> {
+  readonly #rules: Rules<S>;
   readonly #ports: Ports;
   readonly #wake: Wake<S>;
   readonly #record: SessionRecord<S>;
   readonly #answered = new Set<string>();
-  #takeOver: boolean;
+  #takeOver: Wake<S>["takeOver"];
   #acted: boolean;
-  #codebase: Codebase | undefined;
   #publishing: Promise<void> = Promise.resolve();
   #queued = false;
 
-  constructor(protocol: Protocol<S>, ports: Ports, wake: Wake<S>) {
-    this.#protocol = protocol;
+  constructor(rules: Rules<S>, ports: Ports, wake: Wake<S>) {
+    this.#rules = rules;
     this.#ports = ports;
     this.#wake = wake;
-    this.#record = new SessionRecord(protocol, ports);
-    this.#takeOver = wake.takeOver ?? false;
+    this.#record = new SessionRecord(rules, ports);
+    this.#takeOver = wake.takeOver;
     this.#acted = wake.prompted ?? false;
   }
 
@@ -83,11 +81,12 @@ class Runner<S extends object> {
     if (opening?.exclusive && this.#record.session.run.handled[0] !== opening.cause.id) {
       return this.#outcome("taken", UNSEEN);
     }
+    opening?.onOpen?.();
     try {
       for (;;) {
         const outcome = await this.#turn().catch((error: unknown) => {
           if (!(error instanceof Overtaken)) throw error;
-          this.#takeOver = false;
+          this.#takeOver = undefined;
         });
         if (outcome) return outcome;
       }
@@ -104,7 +103,8 @@ class Runner<S extends object> {
     const { forum, signal, clock } = this.#ports;
     if (record.owes) await this.#recordSpend();
     const heard = await this.#listen();
-    if (record.heldByAnother && !this.#takeOver) return this.#outcome("busy", UNSEEN);
+    const { rival } = record;
+    if (rival && !this.#takeOver?.(rival)) return this.#outcome("busy", UNSEEN);
     if (heard.merged) {
       // What was committed after the merge, by us or by anyone, is no part of the plan.
       if (heard.merged.sha !== record.session.sha) await record.load(heard.merged.sha);
@@ -114,7 +114,7 @@ class Runner<S extends object> {
     if (this.#acted && heard.commands[0]) return this.#obey(heard.commands[0]);
     const { session } = record;
     const { lostBase } = heard;
-    if (!session.run.halt && !lostBase) await forum.open(this.#protocol.view(session, UNSEEN), session.sha);
+    if (!session.run.halt && !lostBase) await forum.open(this.#rules.view(session, UNSEEN), session.sha);
 
     const steps = record.due();
     if (steps.length === 0) return this.#settle(heard);
@@ -127,10 +127,10 @@ class Runner<S extends object> {
     this.#acted = true;
     // Code's own steps are over at once, and their commit would wait its turn behind the publication.
     if (steps.some(({ persona }) => persona !== ORCHESTRATOR)) this.#publishSoon();
-    const codebase = await this.#openCodebase();
+    const codebase = await this.#ports.codebase(this.#rules.topic(record.session));
     if (!coversStep(record.session.run.lease, clock.now()))
       await this.#note("resume", "renew the lease", undefined);
-    await runPhase(steps, record, codebase, this.#ports);
+    await runPhase(steps, record, { ...codebase, pinned: this.#rules.pinned }, this.#ports);
     return undefined;
   }
 
@@ -146,7 +146,7 @@ class Runner<S extends object> {
   }
 
   async #obey(command: Command): Promise<undefined> {
-    const outcome = obey(this.#protocol, this.#record.session, command, this.#ports.settings);
+    const outcome = obey(this.#rules, this.#record.session, command, this.#ports.settings);
     if ("template" in outcome) {
       await this.#ports.forum.answer(command, outcome);
       this.#answered.add(command.id);
@@ -167,7 +167,7 @@ class Runner<S extends object> {
       unheard: commands.length,
     });
     const surroundings = await look(heard);
-    const { ready, merge } = this.#protocol.view(session, surroundings);
+    const { ready, merge } = this.#rules.view(session, surroundings);
     if (!ready) await forum.withdraw?.();
     const outcome = await this.#rest(surroundings);
 
@@ -197,7 +197,7 @@ class Runner<S extends object> {
 
   #publish(surroundings: Surroundings = UNSEEN): Promise<void> {
     const { session, unrecorded } = this.#record;
-    return this.#ports.forum.publish(this.#protocol.view(session, surroundings), session.sha, unrecorded);
+    return this.#ports.forum.publish(this.#rules.view(session, surroundings), session.sha, unrecorded);
   }
 
   /** Publishes while the next phase runs. What fails here is made good by the next publication. */
@@ -253,24 +253,6 @@ class Runner<S extends object> {
     );
     // Once money has been spent, it is no mere mistake in how we were called.
     return owes ? new Problem(reason + lost) : error;
-  }
-
-  async #openCodebase(): Promise<Codebase> {
-    const { commit, request, hidden } = this.#protocol.topic(this.#record.session);
-    const repo = await this.#ports.repoAt(commit, hidden);
-    if (this.#codebase?.repo === repo) return this.#codebase;
-    let text: Promise<string> | undefined;
-    this.#codebase = {
-      repo,
-      pinned: this.#protocol.pinned,
-      preamble: () => {
-        text ??= rankFiles(repo, request).then(async (ranking) =>
-          this.#ports.templates.prompt(await preamble(repo, ranking)),
-        );
-        return text;
-      },
-    };
-    return this.#codebase;
   }
 
   #warn(message: string): void {

@@ -1,11 +1,10 @@
 import { z } from "zod";
-import { runTool, TOOLS } from "../context/tools.ts";
 import type { Share } from "./budget.ts";
 import { BadReply, messageOf, Problem } from "./errors.ts";
 import type { Chat, ToolCall, ToolResult, Turn, Usage } from "./model.ts";
-import type { Ports } from "./ports.ts";
-import type { Doc, Question } from "./protocol.ts";
-import type { Repo } from "./repo.ts";
+import type { Codebase, Ports } from "./ports.ts";
+import type { Question } from "./step.ts";
+import type { Prompt } from "./templates.ts";
 
 const TOOL_TURNS = 12;
 /** A cache breakpoint looks back 20 blocks, and each call adds two. */
@@ -24,8 +23,7 @@ export interface Caller {
   step: string;
   model: string;
   ports: Ports;
-  repo: Repo;
-  preamble(): Promise<string>;
+  codebase: Codebase;
   budget: Share;
   signal: AbortSignal;
   onStart(): void;
@@ -117,8 +115,8 @@ class Conversation<R> {
   }
 
   async #open(): Promise<Chat> {
-    const { ports, preamble } = this.#caller;
-    const { persona, reading, job, reply, aside } = this.#question;
+    const { ports, codebase } = this.#caller;
+    const { persona, reading, job, reply, aside, ids = {} } = this.#question;
     const step = aside ? `${this.#caller.step}:${aside.name}` : this.#caller.step;
     const { effort, language = null, instructions = null } = ports.settings;
     const limits = { toolTurns: TOOL_TURNS, callsPerTurn: CALLS_PER_TURN };
@@ -128,14 +126,19 @@ class Conversation<R> {
       effort,
       system: this.#prompt({ template: "system", data: { language, instructions, ...limits } }),
       shared: [
-        ...(this.#lean || aside ? [] : [await preamble()]),
+        ...(this.#lean || aside ? [] : [await codebase.preamble()]),
         ...(reading ? [this.#prompt(reading)] : []),
       ],
       task: this.#prompt({
         template: "task",
-        data: { step, persona: this.#prompt(persona), job: this.#prompt(job) },
+        data: {
+          step,
+          persona: this.#prompt(persona),
+          job: this.#prompt(job),
+          ids: Object.keys(ids).length > 0 ? JSON.stringify(ids) : null,
+        },
       }),
-      tools: TOOLS.map(({ name, input }) => ({
+      tools: codebase.tools.map(({ name, input }) => ({
         name,
         input,
         description: this.#prompt({ template: `tools/${name}`, data: {} }),
@@ -191,11 +194,14 @@ class Conversation<R> {
     else this.#doing(calls.map(describe).join(", "));
     const notice = this.#prompt({ template: "tool-limit", data: { spent, callsPerTurn: CALLS_PER_TURN } });
     return Promise.all(
-      calls.map((call, index) =>
-        spent || index >= CALLS_PER_TURN
-          ? { id: call.id, output: notice, failed: true }
-          : runTool(this.#caller.repo, call),
-      ),
+      calls.map(async ({ id, name, input }, index) => {
+        if (spent || index >= CALLS_PER_TURN) return { id, output: notice, failed: true };
+        const tool = this.#caller.codebase.tools.find((candidate) => candidate.name === name);
+        return {
+          id,
+          ...((await tool?.run(input)) ?? { output: `There is no tool "${name}".`, failed: true }),
+        };
+      }),
     );
   }
 
@@ -215,8 +221,8 @@ class Conversation<R> {
       throw new BadReply(`${this.#model} ${otherwise.replace(/\.?$/, ".")}`);
   }
 
-  #prompt(doc: Doc): string {
-    return this.#caller.ports.templates.prompt(doc);
+  #prompt(prompt: Prompt): string {
+    return this.#caller.ports.templates.prompt(prompt);
   }
 
   #doing(doing: string): void {

@@ -1,14 +1,16 @@
+import { z } from "zod";
 import { sumUsage } from "./budget.ts";
-import type { Usage } from "./model.ts";
+import { Usage } from "./model.ts";
 import type { Run } from "./session.ts";
 
-export interface Cost {
-  usd: number;
-  budgetUsd: number;
+export const Cost = z.object({
+  usd: z.number(),
+  budgetUsd: z.number(),
   /** By prompt caching. Negative when more was written to the cache than reading it paid back. */
-  savedUsd: number;
-  byRole: ({ role: string } & Usage)[];
-}
+  savedUsd: z.number(),
+  byRole: z.array(z.object({ role: z.string(), ...Usage.shape })),
+});
+export type Cost = z.infer<typeof Cost>;
 
 export function costOf({ usage, budgetUsd }: Run): Cost {
   const { usd, uncachedUsd } = sumUsage(Object.values(usage));

@@ -1,6 +1,6 @@
-import type { Doc } from "./protocol.ts";
-import type { Words } from "./session.ts";
+import { z } from "zod";
 import type { Unrecorded } from "./spend.ts";
+import type { Doc, Words } from "./templates.ts";
 
 /** Something that a person with write access asked for. Whoever makes one has checked that access. */
 export interface Command {
@@ -56,23 +56,22 @@ export interface View {
   merge: { subject: string; body: string } | undefined;
 }
 
-/** `sha` is the session's last commit that the merge took in. */
-export type Merged = { kind: "merged"; sha: string; keptTrail: boolean; trail: string };
-
-export type Landing =
-  | Merged
+export const Landing = z.discriminatedUnion("kind", [
+  /** `sha` is the session's last commit that the merge took in. */
+  z.object({ kind: z.literal("merged"), sha: z.string(), keptTrail: z.boolean(), trail: z.string() }),
   /** A merge queue has it, and will merge it if its checks pass. */
-  | { kind: "queued" }
+  z.object({ kind: z.literal("queued") }),
   /** Only a person can put it in the merge queue. */
-  | { kind: "unqueued"; why: "removed" | "token" }
+  z.object({ kind: z.literal("unqueued"), why: z.enum(["removed", "token"]) }),
   /** The repository's rules do not allow the merge yet. */
-  | { kind: "held"; reason: string };
+  z.object({ kind: z.literal("held"), reason: z.string() }),
+]);
+export type Landing = z.infer<typeof Landing>;
+export type Merged = Extract<Landing, { kind: "merged" }>;
 
 /** The branch that a session is for has been deleted, or no longer has commits that a merge would bring in. */
-export interface LostBase {
-  kind: "base-deleted" | "base-rewritten";
-  branch: string;
-}
+export const LostBase = z.object({ kind: z.enum(["base-deleted", "base-rewritten"]), branch: z.string() });
+export type LostBase = z.infer<typeof LostBase>;
 
 export interface Heard {
   /** Those that have no answer yet. */
@@ -121,3 +120,25 @@ export interface Forum {
   /** Calls off a merge that was under way at the last `read`, where a merge can take time. */
   withdraw?(): Promise<void>;
 }
+
+export interface Surroundings extends Facts {
+  landing: Landing | undefined;
+  /** How many passive commands wait to be taken up. */
+  unheard: number;
+}
+
+/** For a session that is running or halted, whose gate is shut whatever surrounds it. */
+export const UNSEEN: Surroundings = {
+  lostBase: undefined,
+  outside: [],
+  retargetedTo: undefined,
+  undecided: [],
+  changesRequestedBy: [],
+  approvedBy: [],
+  lastCommand: undefined,
+  issueClosed: false,
+  redrafted: false,
+  merge: "auto",
+  landing: undefined,
+  unheard: 0,
+};

@@ -1,5 +1,5 @@
 import { commitLine, logText } from "../text/index.ts";
-import { ORCHESTRATOR, type Persona } from "./protocol.ts";
+import { ORCHESTRATOR, type Persona } from "./step.ts";
 
 /** Characters of the log that a model is given. */
 const READING_LIMIT = 8_000;

@@ -1,12 +1,15 @@
 import type { Command } from "./forum.ts";
 import type { Settings } from "./ports.ts";
-import { type Change, type Doc, ORCHESTRATOR, type Protocol } from "./protocol.ts";
 import type { Update } from "./record.ts";
+import type { Phased } from "./route.ts";
+import type { Rules } from "./rules.ts";
 import type { Run, Session } from "./session.ts";
+import { type Change, ORCHESTRATOR } from "./step.ts";
+import type { Doc } from "./templates.ts";
 
 /** The commit that obeys a command, or the answer that says why there is none. */
-export function obey<S extends object>(
-  protocol: Protocol<S>,
+export function obey<S extends Phased>(
+  rules: Rules<S>,
   session: Session<S>,
   command: Command,
   { budgetUsd, mostUsd = Number.POSITIVE_INFINITY }: Pick<Settings, "budgetUsd" | "mostUsd">,
@@ -31,14 +34,15 @@ export function obey<S extends object>(
   }
   if (verb === "resume") {
     // A commit here would move the head, and so void the very checks that a held merge waits for.
-    if (!run.halt && protocol.next(state).length === 0) return { template: "answers/nothing-due", data: {} };
+    if (!run.halt && rules.route.next(state).length === 0)
+      return { template: "answers/nothing-due", data: {} };
     if (run.halt && Date.parse(at) < Date.parse(run.haltedAt ?? at))
       return { template: "answers/too-early", data: {} };
     const granted = run.halt?.kind === "budget" ? Math.min(budgetUsd, mostUsd - run.budgetUsd) : 0;
     if (run.halt?.kind === "budget" && granted <= 0) return { template: "answers/at-cap", data: { mostUsd } };
     return update(asked, { halt: null, budgetUsd: run.budgetUsd + granted });
   }
-  const outcome = protocol.obey(session, command);
+  const outcome = rules.obey(session, command);
   return "template" in outcome
     ? outcome
     : update(outcome, command.passive || outcome.keepsHalt ? {} : { halt: null });

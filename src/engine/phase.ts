@@ -4,22 +4,18 @@ import { messageOf } from "./errors.ts";
 import { STEP_DEADLINE_MS } from "./lease.ts";
 import { logFor } from "./log.ts";
 import type { Usage } from "./model.ts";
-import type { Ports } from "./ports.ts";
-import { type Change, ORCHESTRATOR, type Question, type Step } from "./protocol.ts";
+import type { Codebase, Ports } from "./ports.ts";
 import { Overtaken, type SessionRecord, type Update } from "./record.ts";
-import type { Repo } from "./repo.ts";
+import type { Phased } from "./route.ts";
 import { type Halt, LOG_FILE, type Session } from "./session.ts";
 import type { Spend } from "./spend.ts";
+import { type Change, ORCHESTRATOR, type Question, type Step } from "./step.ts";
 
 /** The longest that a phase's other steps wait for the first to warm the cache. */
 const WARMING_MS = 20_000;
 
 /** What the steps of a run read besides the session's own files. */
-export interface Codebase {
-  repo: Repo;
-  preamble(): Promise<string>;
-  pinned: readonly string[];
-}
+type Reading = Codebase & { pinned: readonly string[] };
 
 interface Attempt<S> {
   step: Step<S>;
@@ -32,10 +28,10 @@ interface Attempt<S> {
  * Runs steps side by side and commits them in the order given, so that ids and history do not depend on
  * who finished first. A failure does not cancel its peers, whose work is being paid for.
  */
-export async function runPhase<S extends object>(
+export async function runPhase<S extends Phased>(
   steps: Step<S>[],
   record: SessionRecord<S>,
-  codebase: Codebase,
+  codebase: Reading,
   ports: Ports,
 ): Promise<void> {
   const { session } = record;
@@ -97,7 +93,7 @@ interface Unfinished {
 
 interface Phase<S> {
   session: Session<S>;
-  codebase: Codebase;
+  codebase: Reading;
   ports: Ports;
   budget: Share;
   signal: AbortSignal;
@@ -106,7 +102,6 @@ interface Phase<S> {
 
 async function attempt<S>(step: Step<S>, phase: Phase<S>): Promise<Attempt<S>> {
   const { session, codebase, ports, budget, onStart } = phase;
-  const { repo, preamble } = codebase;
   const result: Attempt<S> = { step, model: undefined, spent: [], outcome: "interrupted" };
   const late = new AbortController();
   const done = new AbortController();
@@ -122,12 +117,12 @@ async function attempt<S>(step: Step<S>, phase: Phase<S>): Promise<Attempt<S>> {
       result.spent.push({ role, usage });
     };
     const model = ports.settings.models[role] ?? ports.settings.model;
-    return ask(question, { step: step.id, model, ports, repo, preamble, budget, signal, onStart, onSpend });
+    return ask(question, { step: step.id, model, ports, codebase, budget, signal, onStart, onSpend });
   };
   ports.report({ kind: "started", step: step.id });
   try {
     const apply = await step.run({
-      repo,
+      repo: codebase.repo,
       files: session.files,
       log: logFor(step.id, session.files.get(LOG_FILE) ?? "", codebase.pinned),
       research: ports.settings.research,

@@ -1,16 +1,29 @@
 import type { Branch } from "./branch.ts";
 import type { Forum } from "./forum.ts";
-import type { Effort, Model } from "./model.ts";
-import type { Doc } from "./protocol.ts";
+import type { Effort, Model, ToolResult, ToolSpec } from "./model.ts";
 import type { Repo } from "./repo.ts";
-import type { Words } from "./session.ts";
+import type { Templates } from "./templates.ts";
 
-export interface Templates {
-  /** Markdown for people, in which the data can only be text. */
-  document(doc: Doc, words?: Words): string;
-  /** What `words` may translate. */
-  phrases: readonly string[];
-  prompt(doc: Doc): string;
+export interface Tool extends Omit<ToolSpec, "description"> {
+  /** A model's mistake is a result too, so that it can try something else. */
+  run(input: unknown): Promise<Omit<ToolResult, "id">>;
+}
+
+/** All that models may see of a repository. */
+export interface Codebase {
+  repo: Repo;
+  tools: readonly Tool[];
+  /** What every role is told of it, worked out when it is first needed. */
+  preamble(): Promise<string>;
+}
+
+/** What a session is about. */
+export interface Topic {
+  commit: string;
+  /** The text for which that commit's files are ranked. */
+  request: string;
+  /** Only for the head of a pull request: what is hidden there beside what the config names. */
+  hidden?: readonly string[];
 }
 
 export interface Clock {
@@ -45,6 +58,8 @@ export interface Settings {
 export interface Ports {
   /** The session's id, for the commit trailers. */
   session: string;
+  /** Who holds the lease while we do. No other run has the same. */
+  runner: string;
   settings: Settings;
   branch: Branch;
   forum: Forum;
@@ -52,8 +67,8 @@ export interface Ports {
   templates: Templates;
   clock: Clock;
   /** `hidden` is the topic's. */
-  /** Asked before each phase. It is the same object for as long as the same files are hidden. */
-  repoAt(commit: string, hidden?: readonly string[]): Promise<Repo>;
+  /** Asked before each phase, since what is hidden may have changed. */
+  codebase(topic: Topic): Promise<Codebase>;
   scrub(text: string): string;
   report(progress: Progress): void;
   /** Asks the runner to let go. */

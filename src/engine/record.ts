@@ -1,14 +1,14 @@
-import { randomUUID } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import { commitBody, commitLine } from "../text/index.ts";
 import type { Commit, Files, Snapshot } from "./branch.ts";
 import { sumUsage } from "./budget.ts";
 import { editsOf } from "./edits.ts";
 import { Problem } from "./errors.ts";
-import { isLive, leaseFor } from "./lease.ts";
+import { isLive, type Lease, leaseFor } from "./lease.ts";
 import { logEntry } from "./log.ts";
 import type { Ports } from "./ports.ts";
-import type { Change, Persona, Protocol, Step } from "./protocol.ts";
+import type { Phased } from "./route.ts";
+import type { Rules } from "./rules.ts";
 import {
   type Cause,
   digestsOf,
@@ -18,10 +18,11 @@ import {
   readSession,
   type Session,
   STATUS_FILE,
-  type Words,
   writeStatus,
 } from "./session.ts";
 import { isRecorded, type Spend, type Unrecorded, withSpend, withUnrecorded } from "./spend.ts";
+import type { Change, Persona, Step } from "./step.ts";
+import type { Words } from "./templates.ts";
 
 /** Before each new try at a commit that holds paid work. */
 const RETRY_SECONDS = [1, 3, 9, 27];
@@ -44,9 +45,8 @@ export interface Update<S> {
 export class Overtaken extends Error {}
 
 /** A session's branch, as one runner reads and extends it. */
-export class SessionRecord<S extends object> {
-  readonly #runner = randomUUID();
-  readonly #protocol: Protocol<S>;
+export class SessionRecord<S extends Phased> {
+  readonly #rules: Rules<S>;
   readonly #ports: Ports;
   #snapshot: Snapshot | undefined;
   #session: Session<S> | undefined;
@@ -57,8 +57,8 @@ export class SessionRecord<S extends object> {
   #unrecorded: Unrecorded[] = [];
   #refused = false;
 
-  constructor(protocol: Protocol<S>, ports: Ports) {
-    this.#protocol = protocol;
+  constructor(rules: Rules<S>, ports: Ports) {
+    this.#rules = rules;
     this.#ports = ports;
   }
 
@@ -86,15 +86,17 @@ export class SessionRecord<S extends object> {
   }
 
   get holdsLease(): boolean {
-    return this.started && this.session.run.lease?.runner === this.#runner;
+    return this.started && this.session.run.lease?.runner === this.#ports.runner;
   }
 
-  get heldByAnother(): boolean {
-    return !this.holdsLease && isLive(this.session.run.lease, this.#ports.clock.now());
+  /** Another runner's lease, while it lasts. */
+  get rival(): Lease | null {
+    const { lease } = this.session.run;
+    return !this.holdsLease && isLive(lease, this.#ports.clock.now()) ? lease : null;
   }
 
   due(state: S = this.session.state, run: Run = this.session.run): Step<S>[] {
-    return run.halt ? [] : this.#protocol.next(state);
+    return run.halt ? [] : this.#rules.route.next(state);
   }
 
   async load(at?: string): Promise<void> {
@@ -102,7 +104,7 @@ export class SessionRecord<S extends object> {
     // Forgotten first: if the new status is unreadable, we must not hold a lease by which to overwrite it.
     this.#session = undefined;
     this.#snapshot = snapshot;
-    this.#session = snapshot && readSession(snapshot, this.#protocol.state);
+    this.#session = snapshot && readSession(snapshot, this.#rules);
     this.#lastRead = this.#session ?? this.#lastRead;
   }
 
@@ -121,7 +123,7 @@ export class SessionRecord<S extends object> {
     const spent = this.#owed.splice(0);
     const byRole = Object.entries(withSpend({ ...this.session.run, usage: {} }, spent).usage);
     this.#unrecorded.push({
-      runner: this.#runner,
+      runner: this.#ports.runner,
       reason: this.#ports.scrub(reason),
       spent: byRole.map(([role, usage]) => ({ role, usage })),
     });
@@ -133,11 +135,11 @@ export class SessionRecord<S extends object> {
 
   /** While the lease is ours, only a person can have moved the branch, and the update goes on top of theirs. */
   async commit(updateFor: (latest: Session<S>) => Update<S>): Promise<void> {
-    const before = this.#protocol.state.parse(this.session.state);
+    const before = this.#rules.state.parse(this.session.state);
     for (let update = updateFor(this.session); !(await this.#write(update, this.session.run)); ) {
       await this.load();
       // A stop takes the lease and changes nothing else, which is no reason to throw paid work away.
-      const stillDue = this.owes && !this.heldByAnother && isDeepStrictEqual(before, this.session.state);
+      const stillDue = this.owes && !this.rival && isDeepStrictEqual(before, this.session.state);
       if (!this.holdsLease && !stillDue) throw new Overtaken();
       update = updateFor(this.session);
     }
@@ -145,7 +147,8 @@ export class SessionRecord<S extends object> {
 
   async #write(update: Update<S>, before: Run): Promise<boolean> {
     const { clock, report } = this.#ports;
-    const change = this.#scrubbed(update.change);
+    const { state, outcome } = update.change;
+    const change = this.#scrubbed({ ...update.change, state: this.#rules.route.follow(state, outcome) });
     const { words = before.words } = change;
     const written = this.#rendered(change, words);
     const run = withSpend({ ...before, ...this.#scrubbed(update.run ?? {}), words }, this.#owed);
@@ -155,12 +158,12 @@ export class SessionRecord<S extends object> {
     run.edits = editsOf({ run, edit: this.#snapshot?.edit });
     if (change.seal) run.digests = digestsOf(applied(update.read ?? new Map(), written));
     const running = !update.lease && this.due(change.state, run).length > 0;
-    if (update.lease !== "leave") run.lease = running ? leaseFor(this.#runner, clock.now()) : null;
+    if (update.lease !== "leave") run.lease = running ? leaseFor(this.#ports.runner, clock.now()) : null;
 
     const files = this.#snapshot?.files ?? new Map<string, string>();
     const entry = logEntry(update.persona, clock.now(), update.step, change.subject, change.rationale);
     written.set(LOG_FILE, (files.get(LOG_FILE) ?? "") + entry);
-    written.set(STATUS_FILE, writeStatus(this.#protocol.name, change.state, run));
+    written.set(STATUS_FILE, writeStatus(this.#rules.name, change.state, run));
 
     const subject = clipped(commitLine(change.subject), 72);
     const result = await this.#send({

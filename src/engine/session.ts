@@ -5,6 +5,7 @@ import { Edit, type Files, type Snapshot } from "./branch.ts";
 import { messageOf, Problem } from "./errors.ts";
 import { Lease } from "./lease.ts";
 import { Usage } from "./model.ts";
+import { Words } from "./templates.ts";
 
 export const STATUS_FILE = "status.yaml";
 export const LOG_FILE = "reasoning.log";
@@ -13,10 +14,6 @@ const FORMAT = 1;
 /** Why a session waits for a person although its protocol has steps due. */
 export const Halt = z.object({ kind: z.enum(["failed", "budget", "stopped"]), reason: z.string() });
 export type Halt = z.infer<typeof Halt>;
-
-/** The headings and labels of our documents in a session's language, by their English. */
-export const Words = z.record(z.string(), z.string());
-export type Words = z.infer<typeof Words>;
 
 /** The part of status.yaml that the engine keeps, whatever the protocol. */
 const Run = z.object({
@@ -74,7 +71,10 @@ export function writeStatus(protocol: string, state: object, run: Run): string {
 }
 
 /** Undefined when the branch has no session yet. A status that we cannot read is never written over. */
-export function readSession<S>(snapshot: Snapshot, schema: ZodType<S>): Session<S> | undefined {
+export function readSession<S>(
+  snapshot: Snapshot,
+  { state, route }: { state: ZodType<S>; route: { phase: ZodType } },
+): Session<S> | undefined {
   if (snapshot.files.size === 0) return undefined;
   const damaged = (why: string): Problem =>
     new Problem(
@@ -104,7 +104,8 @@ export function readSession<S>(snapshot: Snapshot, schema: ZodType<S>): Session<
       `${STATUS_FILE} has format ${format}, and this Plan Council reads up to ${FORMAT}. Upgrade it to open this session.`,
     );
   }
-  return { ...snapshot, state: read(schema), run: read(Run) };
+  read(z.object({ phase: route.phase }));
+  return { ...snapshot, state: read(state), run: read(Run) };
 }
 
 /** The status and the log change with every commit, so no seal can cover them. */

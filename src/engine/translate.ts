@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { Problem } from "./errors.ts";
-import type { Doc, Persona, StepInput } from "./protocol.ts";
 import { Text } from "./reply.ts";
-import type { Words } from "./session.ts";
+import type { Persona, StepInput } from "./step.ts";
+import type { Prompt, Words } from "./templates.ts";
 
 const Reply = z.object({ phrases: z.array(z.object({ translation: Text, number: z.int() })) });
 
@@ -10,7 +10,7 @@ const Reply = z.object({ phrases: z.array(z.object({ translation: Text, number: 
 export async function translate(
   input: StepInput,
   persona: Persona,
-  brief: Doc,
+  brief: Prompt,
   sample: string,
 ): Promise<Words> {
   try {

@@ -1,50 +1,53 @@
+import { randomUUID } from "node:crypto";
 import type { Git } from "../adapters/git/git.ts";
-import { loadTemplates } from "../adapters/templates.ts";
 import type { Config } from "../config/config.ts";
 import { modelDoor } from "../context/door.ts";
-import type { Ports, Progress } from "../engine/ports.ts";
-import type { Repo } from "../engine/repo.ts";
-import type { Terms } from "../protocols/planning/steps/brief.ts";
+import type { Codebase, Ports, Progress } from "../engine/ports.ts";
 import { scrubber } from "../text/index.ts";
+import { openCodebase } from "./codebase.ts";
 import { type Models, modelsFor } from "./models.ts";
+import { templates } from "./templates.ts";
 
 /** What a door provides, whichever door it is. */
 export interface Runtime extends Pick<Ports, "clock" | "signal"> {
   report(progress: Progress, session?: string): void;
-  /** Asked for only once there is work to do, so that a missing key is reported to whoever wanted it. */
-  model(): Models;
+  /**
+   * Asked for only once there is work to do, so that a missing key is reported to whoever wanted it.
+   * With `onDemand`, it is missed only when a model is really asked.
+   */
+  model(onDemand?: boolean): Models;
   /** Credentials and folders of this machine, which must never be committed. */
   secrets: string[];
   roots: string[];
 }
 
-export const templates = loadTemplates();
-
 export function portsFor(
   { model, clock, report, signal, secrets, roots }: Runtime,
   config: Config,
-  own: Pick<Ports, "session" | "branch" | "forum">,
+  own: Pick<Ports, "session" | "branch" | "forum"> & { runner?: string },
   source: { exclude(): string[]; gitWith(commit: string): Promise<Git> },
 ): Ports {
   const chosen = modelsFor(model(), config);
-  let opened: { key: string; repo: Repo } | undefined;
   const warn = (message: string): void => report({ kind: "warning", message }, own.session);
   chosen.warnings.forEach(warn);
+  let opened: { key: string; codebase: Codebase } | undefined;
   return {
+    runner: randomUUID(),
     ...own,
-    model: modelDoor(config, secrets).model(chosen.model),
-    async repoAt(commit, hidden) {
+    model: modelDoor(config.exclude, secrets).model(chosen.model),
+    async codebase(topic) {
       const exclude = source.exclude();
-      const key = JSON.stringify([commit, exclude]);
-      if (opened?.key === key) return opened.repo;
-      const { repo, warnings } = await modelDoor({ exclude }, secrets).open(
-        await source.gitWith(commit),
-        commit,
-        hidden,
-      );
-      warnings.forEach(warn);
-      opened = { key, repo };
-      return repo;
+      const key = JSON.stringify([topic.commit, exclude]);
+      if (opened?.key !== key) {
+        const codebase = await openCodebase(
+          modelDoor(exclude, secrets),
+          await source.gitWith(topic.commit),
+          topic,
+        );
+        codebase.warnings.forEach(warn);
+        opened = { key, codebase };
+      }
+      return opened.codebase;
     },
     clock,
     report: (progress) => report(progress, own.session),
@@ -58,16 +61,5 @@ export function portsFor(
       language: config.language,
       instructions: config.instructions,
     },
-  };
-}
-
-export function termsOf(
-  config: Config,
-  given?: readonly string[],
-): Pick<Terms, "seats" | "maxRounds" | "maxAudits"> {
-  return {
-    seats: { given, usual: config.specialists, custom: config.custom_specialists },
-    maxRounds: config.max_rounds,
-    maxAudits: config.max_audits,
   };
 }

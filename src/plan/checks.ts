@@ -1,7 +1,6 @@
 import { nearestPath } from "../context/tools.ts";
 import { repeated } from "../engine/reply.ts";
 import type { Repo } from "../engine/repo.ts";
-import type { State } from "../protocols/planning/state.ts";
 import type { PlanStep, Specs } from "./schema.ts";
 
 export const MOST_FILES_PER_STEP = 15;
@@ -11,14 +10,20 @@ export interface Check {
   problems: string[];
 }
 
+/** What a plan has to cover. */
+interface Demands {
+  strategy: { requirements: { id: string }[] } | null;
+  security: { threats: { id: string }[]; constraints: { id: string; answers: string[] }[] } | null;
+}
+
 /** What code can decide about the steps. It reads typed fields only, so it works in any language. */
-export async function checkSpecs(specs: Specs, state: State, repo: Repo): Promise<Check[]> {
+export async function checkSpecs(specs: Specs, demands: Demands, repo: Repo): Promise<Check[]> {
   const { steps } = specs;
   const oversized = steps.filter(({ files }) => files.length > MOST_FILES_PER_STEP);
   return [
     { name: "files", problems: await fileProblems(steps, repo) },
     { name: "order", problems: orderProblems(steps) },
-    { name: "coverage", problems: coverageProblems(specs, state) },
+    { name: "coverage", problems: coverageProblems(specs, demands) },
     { name: "verification", problems: steps.flatMap(verificationProblems) },
     {
       name: "size",
@@ -89,7 +94,7 @@ async function fileProblems(steps: readonly PlanStep[], repo: Repo): Promise<str
   return problems;
 }
 
-function coverageProblems({ steps, planWide }: Specs, { strategy, security }: State): string[] {
+function coverageProblems({ steps, planWide }: Specs, { strategy, security }: Demands): string[] {
   const { threats = [], constraints = [] } = security ?? {};
   const wanted = [...(strategy?.requirements ?? []), ...threats, ...constraints].map(({ id }) => id);
   const named = new Set([...steps.flatMap(({ covers }) => covers), ...planWide.map(({ id }) => id)]);

@@ -1,6 +1,8 @@
 import { z } from "zod";
 import { Text } from "../engine/reply.ts";
-import { idLike } from "../protocols/planning/state.ts";
+
+export const idLike = (letters: string): z.ZodString =>
+  z.string().regex(new RegExp(`^${letters}-[1-9]\\d*$`), `must look like ${letters}-1`);
 
 export const PlanStep = z.object({
   id: idLike("S"),

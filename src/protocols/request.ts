@@ -1,3 +1,4 @@
+import type { ChangedFile } from "../context/diff.ts";
 import { UsageProblem } from "../engine/errors.ts";
 import { printable, visible } from "../text/index.ts";
 
@@ -36,4 +37,29 @@ export function withinRoom<R extends Remark>(remarks: readonly R[], characters: 
     kept.add(remark);
   }
   return remarks.filter((remark) => kept.has(remark));
+}
+
+/** What a session is asked, as it stood at that moment, whichever door it came through. */
+export interface Request {
+  id: string;
+  /** Who authorised it. */
+  by: string;
+  title: string;
+  /** What was typed to start it: after a slash command, or as a brief. Empty for a label. */
+  text: string;
+  /** The issue or pull request that it was asked on. */
+  on?: { number: number; description: Remark; comments: (Remark & { place: string | null })[] } | undefined;
+  /** The code to read. For a pull request that is its head, and `changes` are what it changes. */
+  base: { ref: string; commit: string };
+  changes?: { files: ChangedFile[]; fileCount: number; hidden: string[] } | undefined;
+  /** The session before this one, on the same issue. */
+  previous?: string | undefined;
+  /** Seats that were named for this session alone. */
+  seats?: readonly string[] | undefined;
+  config: {
+    specialists: string[];
+    custom_specialists: Record<string, string>;
+    max_rounds: number;
+    max_audits: number;
+  };
 }

@@ -7,7 +7,7 @@ import type { Repository } from "../adapters/github/repository.ts";
 import { starter } from "../adapters/templates.ts";
 import { CONFIG_PATHS, loadConfig } from "../config/config.ts";
 import { Problem, UsageProblem } from "../engine/errors.ts";
-import { readLocal } from "../hosts/local/host.ts";
+import { readLocal } from "../hosts/local/clone.ts";
 import { PLACEHOLDER, WORKFLOW_PATHS, workflowText } from "./workflow.ts";
 
 interface Written {

@@ -2,18 +2,22 @@ import { fromMarkdown } from "mdast-util-from-markdown";
 import { visit } from "unist-util-visit";
 import { visible } from "./index.ts";
 
-export interface Slash {
+export interface Slashed {
   /** The word after the slash, in lower case. */
-  name: "plan" | "council";
+  name: string;
   /** The rest of the comment. */
   rest: string;
 }
 
-const AT_LINE_START = /^[^\S\n]*\/(plan|council)(?=[\s:]|$):?/gim;
+/** Only a glance, since parsing a comment can take longer than a delivery may. */
+export function mayHoldSlash(comment: string, names: readonly string[]): boolean {
+  return new RegExp(`/(${names.join("|")})`, "i").test(comment);
+}
 
 /** The first command in a comment: at the start of a line of plain prose, so not in a quote, a list or code. */
-export function slashIn(comment: string): Slash | undefined {
-  if (!/\/(plan|council)/i.test(comment)) return undefined;
+export function slashIn(comment: string, names: readonly string[]): Slashed | undefined {
+  if (!mayHoldSlash(comment, names)) return undefined;
+  const atLineStart = new RegExp(String.raw`^[^\S\n]*/(${names.join("|")})(?=[\s:]|$):?`, "gim");
   const text = visible(comment).trimStart();
   const tree = fromMarkdown(text);
   const inside = (offset: number, nodes: readonly { position?: typeof tree.position }[]): boolean =>
@@ -25,11 +29,10 @@ export function slashIn(comment: string): Slash | undefined {
   const spans: { position?: typeof tree.position }[] = [];
   visit(tree, "inlineCode", (node) => void spans.push(node));
 
-  for (const match of text.matchAll(AT_LINE_START)) {
+  for (const match of text.matchAll(atLineStart)) {
     const slash = match.index + match[0].indexOf("/");
     if (!inside(slash, prose) || inside(slash, spans)) continue;
-    const name = match[1]?.toLowerCase() === "plan" ? "plan" : "council";
-    return { name, rest: text.slice(match.index + match[0].length).trim() };
+    return { name: match[1]?.toLowerCase() ?? "", rest: text.slice(match.index + match[0].length).trim() };
   }
   return undefined;
 }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { logEntries, logEntry, logFor } from "../../src/engine/log.ts";
-import { ORCHESTRATOR } from "../../src/engine/protocol.ts";
+import { ORCHESTRATOR } from "../../src/engine/step.ts";
 import { PLANNER } from "../../src/protocols/planning/personas.ts";
 import { awkward, forAll } from "../text/awkward.ts";
 

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { anthropicModel } from "../../src/adapters/models/anthropic.ts";
 import { STEP_DEADLINE_MS } from "../../src/engine/lease.ts";
-import { openLocal } from "../../src/hosts/local/host.ts";
+import { openLocal } from "../../src/hosts/local/clone.ts";
 import { commandLocally, planLocally } from "../../src/hosts/local/local-plan.ts";
 import { action } from "../support/doors.ts";
 import { DEMO_REPO, DEMO_REQUEST, panel, playing } from "../support/replies.ts";

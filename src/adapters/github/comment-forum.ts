@@ -1,6 +1,6 @@
 import type { Command, Forum, Heard, View } from "../../engine/forum.ts";
-import type { Doc } from "../../engine/protocol.ts";
 import type { Unrecorded } from "../../engine/spend.ts";
+import type { Doc } from "../../engine/templates.ts";
 import type { Comments } from "./comments.ts";
 import { answerKey } from "./hearing.ts";
 import { keeping } from "./markers.ts";

@@ -1,4 +1,3 @@
-import { type Slash, slashIn } from "../../text/slash.ts";
 import type { Posted } from "./discussion.ts";
 import { markerOf, oursAmong } from "./markers.ts";
 import type { Repository } from "./repository.ts";
@@ -19,53 +18,29 @@ export const problemKey = (comment: number): string => `problem:${comment}`;
 /** Something that a trusted person said, and that we have not replied to. */
 export interface TrustedPost extends Posted {
   by: string;
-  slash: Slash | undefined;
 }
 
 export interface Hearing {
   since: string;
   allowedBots: readonly string[];
   idOf(comment: number): string;
-  /** Whether to keep comments that hold no command. */
-  all?: boolean;
+  /** Asked before anyone's access is, since that costs a request. */
+  wanted(body: string): boolean;
 }
 
 /** Our own text is never input, whoever's token posted it. */
 export async function hear(
   repository: Repository,
   comments: readonly Posted[],
-  { since, allowedBots, idOf, all }: Hearing,
+  { since, allowedBots, idOf, wanted }: Hearing,
 ): Promise<TrustedPost[]> {
   const ours = await oursAmong(repository, comments);
   const heard: TrustedPost[] = [];
   for (const comment of comments) {
     const { id, body, user, at } = comment;
     if (!user || at < since || markerOf(body) || ours.has(answerKey(idOf(id)))) continue;
-    const slash = slashIn(body);
-    if ((slash || all) && (await repository.trusts(user, allowedBots)))
-      heard.push({ ...comment, by: user.login, slash });
+    if (wanted(body) && (await repository.trusts(user, allowedBots)))
+      heard.push({ ...comment, by: user.login });
   }
   return heard;
-}
-
-/** The marker of a council's comment, which names the comment that convened it. */
-export const councilKey = (id: string, convenedBy: number): string => `council:${id}:${convenedBy}`;
-
-export interface Convened {
-  id: string;
-  convenedBy: number;
-}
-
-/** The councils that have a comment among these, in the order in which they were asked for. */
-export async function councilsAmong(
-  repository: Repository,
-  comments: readonly Posted[],
-): Promise<Convened[]> {
-  const keys = [...(await oursAmong(repository, comments)).keys()];
-  return keys
-    .flatMap((key) => {
-      const [, id, convenedBy] = /^council:(\d+-\d+):(\d+)$/.exec(key) ?? [];
-      return id ? { id, convenedBy: Number(convenedBy) } : [];
-    })
-    .sort((a, b) => a.convenedBy - b.convenedBy);
 }

@@ -1,7 +1,7 @@
-import { isPlanBranch, STATUS_PREFIX } from "../../hosts/github/app-events.ts";
 import { getPull } from "./pull.ts";
 import type { Repository } from "./repository.ts";
 
+export const STATUS_PREFIX = "plan-council/";
 const PLANS = ".plans";
 const CONTEXTS = ["consensus", "audit"].map((name) => STATUS_PREFIX + name);
 
@@ -13,10 +13,14 @@ const LIGHTS = {
 type Light = (typeof LIGHTS)[keyof typeof LIGHTS];
 
 /** For `report_on_all_prs`: a required status that nobody reports would block every other pull request. */
-export async function reportOnPull(repository: Repository, number: number): Promise<void> {
+export async function reportOnPull(
+  repository: Repository,
+  number: number,
+  isSession: (branch: string) => boolean,
+): Promise<void> {
   const { head, base, closedAt } = await getPull(repository, number);
   // Against a session's branch its plan is no change, and a pass would stay on the commit if the base were switched.
-  if (closedAt || isPlanBranch(base) || base.startsWith("council/")) return;
+  if (closedAt || isSession(base)) return;
   await show(
     repository,
     head,

@@ -1,6 +1,6 @@
 import type { Command, Facts, Forum, Heard, Landing, Status, View } from "../../engine/forum.ts";
-import type { Doc } from "../../engine/protocol.ts";
 import type { Unrecorded } from "../../engine/spend.ts";
+import type { Doc } from "../../engine/templates.ts";
 import { commitLine, statusText } from "../../text/index.ts";
 import { hasStatus } from "./client.ts";
 import { Comments } from "./comments.ts";

@@ -1,6 +1,4 @@
-import type { Templates } from "../../engine/ports.ts";
-import type { Doc } from "../../engine/protocol.ts";
-import type { Words } from "../../engine/session.ts";
+import type { Doc, Templates, Words } from "../../engine/templates.ts";
 import type { Repository } from "./repository.ts";
 
 /** Where and how one publication is written. */
@@ -24,7 +22,6 @@ export async function rendererAt(
   words?: Words,
 ): Promise<Renderer> {
   const filesUrl = `${(await repository.about()).htmlUrl}/blob/${sha}/${folder}`;
-  const render = (doc: Doc): string =>
-    templates.document({ ...doc, data: { ...doc.data, filesUrl, label } }, words);
+  const render = (doc: Doc): string => templates.document(doc, words, { filesUrl, label });
   return { sha, filesUrl, render };
 }

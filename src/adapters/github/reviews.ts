@@ -1,5 +1,5 @@
 import type { Review, Thread } from "../../engine/forum.ts";
-import type { Doc } from "../../engine/protocol.ts";
+import type { Doc } from "../../engine/templates.ts";
 import { hasStatus } from "./client.ts";
 import { type LineThread, type Posted, readDiscussion } from "./discussion.ts";
 import { marked, oursAmong } from "./markers.ts";

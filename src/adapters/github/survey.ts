@@ -1,25 +1,25 @@
 import { type Connection, GitHub } from "./client.ts";
 import type { Repository } from "./repository.ts";
 
-/** All that a sweep asks about a quiet repository. */
-const SURVEY = `query ($owner: String!, $repo: String!, $afterPlan: String, $afterCouncil: String) {
+/** All that a sweep asks about a quiet repository: one list of branches for each prefix. */
+const surveyOf = (
+  prefixes: readonly string[],
+): string => `query ($owner: String!, $repo: String!, ${prefixes.map((_, at) => `$after${at}: String`)}) {
   repository(owner: $owner, name: $repo) {
     issues(first: 1, orderBy: { field: UPDATED_AT, direction: DESC }) { nodes { updatedAt } }
     pullRequests(first: 1, orderBy: { field: UPDATED_AT, direction: DESC }) { nodes { updatedAt } }
-    plans: refs(refPrefix: "refs/heads/plan/", first: 100, after: $afterPlan) {
-      ...heads
-      nodes {
-        associatedPullRequests(first: 1, orderBy: { field: CREATED_AT, direction: DESC }) {
-          nodes { updatedAt closedAt isDraft mergeStateStatus }
-        }
-      }
-    }
-    councils: refs(refPrefix: "refs/heads/council/", first: 100, after: $afterCouncil) { ...heads }
+    ${prefixes.map((prefix, at) => `refs${at}: refs(refPrefix: "refs/heads/${prefix}", first: 100, after: $after${at}) { ...heads }`)}
   }
 }
 fragment heads on RefConnection {
   pageInfo { hasNextPage endCursor }
-  nodes { name target { ... on Commit { committedDate } } }
+  nodes {
+    name
+    target { ... on Commit { committedDate } }
+    associatedPullRequests(first: 1, orderBy: { field: CREATED_AT, direction: DESC }) {
+      nodes { updatedAt closedAt isDraft mergeStateStatus }
+    }
+  }
 }`;
 
 const LAST_EDIT = `query ($owner: String!, $repo: String!, $number: Int!) {
@@ -38,13 +38,13 @@ interface RefsJson {
   nodes: {
     name: string;
     target: { committedDate: string };
-    associatedPullRequests?: { nodes: PullJson[] };
+    associatedPullRequests: { nodes: PullJson[] };
   }[];
 }
 
 interface SurveyJson {
   repository: Record<"issues" | "pullRequests", { nodes: { updatedAt: string }[] }> &
-    Record<"plans" | "councils", RefsJson>;
+    Record<`refs${number}`, RefsJson>;
 }
 
 export interface Head {
@@ -54,14 +54,17 @@ export interface Head {
   pull: { updatedAt: string; closedAt: string | null; mergeable: boolean } | undefined;
 }
 
-/** When an issue or a pull request last changed, and the branches under plan/ and council/. */
-export async function survey({ github }: Repository): Promise<{ activeAt: string; heads: Head[] }> {
+/** When an issue or a pull request last changed, and the branches under these prefixes, each a folder. */
+export async function survey(
+  { github }: Repository,
+  prefixes: readonly string[],
+): Promise<{ activeAt: string; heads: Head[] }> {
   const heads: Head[] = [];
   const cursors: Record<string, string> = {};
   const take = (cursor: string, prefix: string, { pageInfo, nodes }: RefsJson): void => {
     if (pageInfo.endCursor) cursors[cursor] = pageInfo.endCursor;
     for (const { name, target, associatedPullRequests } of nodes) {
-      const pull = associatedPullRequests?.nodes[0];
+      const pull = associatedPullRequests.nodes[0];
       const mergeable = pull?.isDraft === false && ["CLEAN", "HAS_HOOKS"].includes(pull.mergeStateStatus);
       heads.push({
         branch: prefix + name,
@@ -71,11 +74,18 @@ export async function survey({ github }: Repository): Promise<{ activeAt: string
     }
   };
   for (;;) {
-    const { repository }: SurveyJson = await github.graphql(SURVEY, { ...github.repo, ...cursors });
-    const { issues, pullRequests, plans, councils } = repository;
-    take("afterPlan", "plan/", plans);
-    take("afterCouncil", "council/", councils);
-    if (plans.pageInfo.hasNextPage || councils.pageInfo.hasNextPage) continue;
+    const { repository }: SurveyJson = await github.graphql(surveyOf(prefixes), {
+      ...github.repo,
+      ...cursors,
+    });
+    let more = false;
+    for (const [at, prefix] of prefixes.entries()) {
+      const refs = repository[`refs${at}`];
+      if (refs) take(`after${at}`, prefix, refs);
+      more ||= refs?.pageInfo.hasNextPage ?? false;
+    }
+    if (more) continue;
+    const { issues, pullRequests } = repository;
     const times = [...issues.nodes, ...pullRequests.nodes].map(({ updatedAt }) => updatedAt);
     return { activeAt: times.sort().at(-1) ?? "", heads };
   }

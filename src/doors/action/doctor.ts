@@ -2,7 +2,7 @@ import * as core from "@actions/core";
 import type { RepoName } from "../../adapters/github/client.ts";
 import { plural } from "../../engine/reply.ts";
 import type { GitHubRuntime } from "../../hosts/github/host.ts";
-import { templates } from "../../hosts/ports.ts";
+import { templates } from "../../hosts/templates.ts";
 import { examineRunner } from "../../setup/doctor/index.ts";
 import type { Environment } from "../environment.ts";
 import { oneLine } from "../lines.ts";

@@ -9,15 +9,14 @@ export async function conclude(result: Result, env: Environment): Promise<void> 
   if (env.GITHUB_STEP_SUMMARY) await core.summary.addRaw(result.summary).write();
   if (result.kind === "answered") return core.info("The command was answered in a comment.");
 
-  const { report, pull, busy } = result;
-  const plan = result.kind === "plan" ? result.report : undefined;
-  core.setOutput("verdict", plan?.verdict ?? "");
+  const { report, headline, pull, busy } = result;
+  core.setOutput("verdict", headline.verdict ?? "");
   core.setOutput("session", report.session);
   core.setOutput("pull-request", pull ?? "");
-  core.setOutput("plan-path", plan?.planPath ?? "");
+  core.setOutput("plan-path", headline.planPath ?? "");
   core.setOutput("cost-usd", report.cost.usd.toFixed(4));
 
   if (busy) core.info(`Another runner has session ${report.session}.`);
-  else if (report.situation.kind === "failed") core.setFailed(oneLine(report.situation.reason));
-  else core.info(`Session ${report.session}: ${(plan?.landing ?? plan?.hold ?? report.situation).kind}.`);
+  else if (report.situation.kind === "failed") core.setFailed(oneLine(report.situation.reason ?? ""));
+  else core.info(`Session ${report.session}: ${headline.standing}.`);
 }

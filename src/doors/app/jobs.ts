@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { markerOf } from "../../adapters/github/markers.ts";
 import type { AppTask } from "../../hosts/github/app.ts";
+import { protocolNamed, sessionOn } from "../../protocols/index.ts";
 
 export type Task =
   AppTask | { kind: "sweep-app"; atStart: boolean } | { kind: "sweep-installation"; installedAt: string };
@@ -46,12 +47,14 @@ function subjectOf(task: AppTask): string {
     case "labeled":
       return `plan ${task.issue.number}`;
     case "heard": {
-      const planned =
-        task.to === "plan" ? /^pull:(\d+)/.exec(markerOf(task.issue.body) ?? "")?.[1] : undefined;
+      const ownsPull = protocolNamed(task.to).forum === "pull";
+      const planned = ownsPull ? /^pull:(\d+)/.exec(markerOf(task.issue.body) ?? "")?.[1] : undefined;
       return `${task.to} ${planned ?? task.issue.number}`;
     }
-    case "wake":
-      return task.branch.replace(/^(\w+)\D+(\d+).*/, "$1 $2");
+    case "wake": {
+      const found = sessionOn(task.branch);
+      return `${found?.protocol.name} ${Number.parseInt(found?.id ?? "", 10)}`;
+    }
     case "commented":
       return `comment ${task.comment.id}`;
     case "pull":

@@ -84,13 +84,11 @@ export class Worker {
     if (result.kind === "answered") return log.info("Answered.");
 
     const { session, branch, situation, leaseExpires } = result.report;
-    const landing = result.kind === "plan" ? result.report.landing?.kind : undefined;
-    const hold = result.kind === "plan" ? result.report.hold : null;
     log.info(
       { session },
-      `Session ${session}: ${result.busy ? "another runner has it" : (landing ?? (hold ?? situation).kind)}.`,
+      `Session ${session}: ${result.busy ? "another runner has it" : result.headline.standing}.`,
     );
-    if (landing || (situation.kind !== "running" && situation.kind !== "paused")) return;
+    if (result.landing || (situation.kind !== "running" && situation.kind !== "paused")) return;
 
     // The queue knows of a worker's death long before its lease runs out.
     const to = orphaned && poolOf({ installation, task }) === "sessions" ? "take over" : "continue";

@@ -5,14 +5,13 @@ import { Readable } from "node:stream";
 import { getStreamAsBuffer, MaxBufferError } from "get-stream";
 import { commandLine } from "../../adapters/templates.ts";
 import { messageOf, UsageProblem } from "../../engine/errors.ts";
+import { TOO_LONG } from "../../hosts/local/contract.ts";
 import { MOST_REQUEST_CHARACTERS } from "../../protocols/request.ts";
-import { printable, terminal as safe, visible } from "../../text/index.ts";
 import type { Terminal } from "./terminal.ts";
 
-const TOO_LONG = `The brief is over ${MOST_REQUEST_CHARACTERS} characters. Commit the long part to the repository, and name its path.`;
 const MOST_BYTES_PER_CHARACTER = 3;
 
-/** The brief as typed on the command line, or what a page would show of a file or of standard input. */
+/** The brief from the command line, a file or standard input. */
 export async function briefFrom(
   terminal: Terminal,
   typed: string | undefined,
@@ -23,18 +22,7 @@ export async function briefFrom(
   if (typed && (await stat(typed).catch(() => undefined))?.isFile())
     throw new UsageProblem(`${typed} is a file. To plan what it says, use --file ${commandLine([typed])}`);
 
-  const brief = file === undefined ? (typed ?? "") : await read(file, terminal);
-  if (brief.length > MOST_REQUEST_CHARACTERS) throw new UsageProblem(TOO_LONG);
-  // A file may hold a stranger's issue, which whoever passes it on has seen only as a page.
-  const shown = file === undefined ? printable(brief) : visible(brief);
-  if (shown.trim() === "")
-    throw new UsageProblem('The brief is empty. Say what to plan: plan-council plan "Add …"');
-  if (safe(shown) !== safe(brief)) {
-    terminal.stderr.write(
-      "Markup that a page would hide, such as comments and attributes, is left out of the brief. Backticks keep it.\n",
-    );
-  }
-  return shown;
+  return file === undefined ? (typed ?? "") : read(file, terminal);
 }
 
 async function read(file: string, { stdin }: Terminal): Promise<string> {
@@ -43,7 +31,9 @@ async function read(file: string, { stdin }: Terminal): Promise<string> {
     maxBuffer: MOST_REQUEST_CHARACTERS * MOST_BYTES_PER_CHARACTER,
   }).catch((error: unknown) => {
     throw new UsageProblem(
-      error instanceof MaxBufferError ? TOO_LONG : `Cannot read the brief from ${name}: ${messageOf(error)}`,
+      error instanceof MaxBufferError
+        ? `The brief cannot be used. ${TOO_LONG}`
+        : `Cannot read the brief from ${name}: ${messageOf(error)}`,
     );
   });
   if (!isUtf8(bytes) || bytes.includes(0))

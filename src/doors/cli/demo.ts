@@ -7,52 +7,46 @@ import { systemClock } from "../../adapters/clock.ts";
 import { run as git } from "../../adapters/git/process.ts";
 import { Script, scriptedModel } from "../../adapters/models/scripted.ts";
 import { messageOf, UsageProblem } from "../../engine/errors.ts";
-import { openLocal } from "../../hosts/local/host.ts";
-import { conveneLocally } from "../../hosts/local/local-council.ts";
-import { planLocally } from "../../hosts/local/local-plan.ts";
-import type { Runtime } from "../../hosts/ports.ts";
-import { adjourn } from "./council.ts";
-import { conclude } from "./plan.ts";
+import { Service } from "../../hosts/local/service.ts";
+import { conclude } from "./sessions.ts";
 import { print, type Terminal, withRuntime } from "./terminal.ts";
 
 const DEMO = fileURLToPath(new URL("../../../demo", import.meta.url));
+
+/** By protocol: the file with what it is asked. */
+export const DEMOS = { plan: "request.md", council: "question.md" };
 
 /** On a terminal, long enough to watch the specialists work side by side. */
 const TURN_MS = 350;
 
 export async function demo(
   terminal: Terminal,
-  what: "plan" | "council",
+  what: keyof typeof DEMOS,
   options: { dir?: string },
 ): Promise<number> {
   const repo = await unpack(options.dir);
-  const asked = await readFile(join(DEMO, what === "plan" ? "request.md" : "question.md"), "utf8");
+  const asked = await readFile(join(DEMO, DEMOS[what]), "utf8");
   const script = Script.parse(parse(await readFile(join(DEMO, `${what}.yaml`), "utf8"), { merge: true }));
   const model = scriptedModel(script, systemClock, terminal.stderr.isTTY ? TURN_MS : 0);
-  print(terminal, false, "demo-opening", { repo, request: asked.split("\n")[0] });
+  print(terminal, { template: "demo-opening", data: { repo, request: asked.split("\n")[0] } });
   terminal.stdout.write("\n");
 
-  const { config, ...opened } = await openLocal(repo);
   // Each commit names its model, and must not credit Claude with a script.
-  const prices = { scripted: { input: 0, output: 0 } };
-  const local = { ...opened, config: { ...config, model: "scripted", prices } };
-  async function play<R extends { branch: string }>(job: (runtime: Runtime) => Promise<R>): Promise<R> {
-    const report = await withRuntime(terminal, job, model);
-    // On a terminal, the same commits have just scrolled by.
-    if (terminal.stdout.isTTY && terminal.stderr.isTTY) return report;
-    const log = await local.git.run(["log", "--reverse", "--format=%h %s", `main..${report.branch}`]);
-    terminal.stdout.write(`$ git log --oneline --reverse main..${report.branch}\n${log}\n\n`);
-    return report;
+  const config = { model: "scripted", prices: { scripted: { input: 0, output: 0 } } };
+  const story = await withRuntime(
+    terminal,
+    async (runtime) => {
+      const service = new Service(repo, runtime, config);
+      return service.wait(await service.start({ kind: what, text: asked, typed: true, id: "demo" }));
+    },
+    model,
+  );
+  // On a terminal, the same commits have just scrolled by.
+  if (!terminal.stdout.isTTY || !terminal.stderr.isTTY) {
+    const log = await git(repo, ["log", "--reverse", "--format=%h %s", `main..${story.where}`]);
+    terminal.stdout.write(`$ git log --oneline --reverse main..${story.where}\n${log}\n\n`);
   }
-  return what === "plan"
-    ? conclude(terminal, await play((runtime) => planLocally(local, { brief: asked, id: "demo" }, runtime)), {
-        repo,
-      })
-    : adjourn(
-        terminal,
-        await play((runtime) => conveneLocally(local, { question: asked, id: "demo" }, runtime)),
-        { repo },
-      );
+  return conclude(terminal, story, { repo });
 }
 
 /** Makes a git repository of the bundled files. Its one commit has the same sha everywhere. */

@@ -22,6 +22,6 @@ export async function doctor(
       return valueIn(env, "GITHUB_TOKEN") ? repositoryAt(env, name) : NO_TOKEN;
     }),
   );
-  print(terminal, options.json, "doctor", diagnosis);
+  print(terminal, { template: "doctor", data: diagnosis }, options.json && diagnosis);
   return diagnosis.problems > 0 ? EXIT.needsPerson : EXIT.passed;
 }

@@ -15,11 +15,13 @@ export async function init(
   const name = options.github === undefined ? await originOf(git, env) : repoNamed(options.github, env);
   const hasToken = valueIn(env, "GITHUB_TOKEN") !== undefined;
   const setup = await setUp(git, options.uses, name && hasToken ? repositoryAt(env, name) : undefined);
-  print(terminal, options.json, "init", setup, {
+  const data = {
+    ...setup,
     ...whereFlags(options),
     github: name ? `${name.owner}/${name.repo}` : null,
     hasToken,
     uses: options.uses ?? null,
     account: PLACEHOLDER,
-  });
+  };
+  print(terminal, { template: "init", data }, options.json && setup);
 }

@@ -15,7 +15,7 @@ export async function planIssue(
     onGitHub(env, runtime, (github) => planFromIssue({ ...name, again: options.again }, github)),
   );
   const issue = `${name.repository.owner}/${name.repository.repo}#${name.number}`;
-  print(terminal, options.json, "planning/issue", report, { issue });
+  print(terminal, { template: "planning/issue", data: { ...report, issue } }, options.json && report);
   const { hold } = report;
   return hold && hold.kind !== "manual" ? exitCodeOf(hold) : EXIT.passed;
 }

@@ -1,46 +1,25 @@
 import { createRequire } from "node:module";
 import { Argument, Command, CommanderError, Option } from "commander";
 import { messageOf, UsageProblem } from "../../engine/errors.ts";
-import type { Named } from "../../hosts/local/archive.ts";
+import { PROTOCOLS } from "../../protocols/index.ts";
+import { planning } from "../../protocols/planning/protocol.ts";
 import { terminal as safe } from "../../text/index.ts";
 import { secretsIn } from "../environment.ts";
-import { council } from "./council.ts";
-import { demo } from "./demo.ts";
+import { DEMOS, demo } from "./demo.ts";
 import { doctor } from "./doctor.ts";
 import { init } from "./init.ts";
-import { plan } from "./plan.ts";
-import { show } from "./show.ts";
-import { issues, steer } from "./steer.ts";
+import { issues } from "./issues.ts";
+import { show, untilRest } from "./sessions.ts";
+import { start } from "./start.ts";
 import { EXIT, type Terminal } from "./terminal.ts";
 import { verify } from "./verify.ts";
 
 const { version }: { version: string } = createRequire(import.meta.url)("../../../package.json");
 
-const STEERING: { usage: string; description: string; kind?: Named["kind"] }[] = [
-  { usage: "revise <id> <text...>", description: "change a plan as you say, or answer a Q-n", kind: "plan" },
-  {
-    usage: "replan <id> [text...]",
-    description: "plan again from the strategy, or answer the Planner",
-    kind: "plan",
-  },
-  {
-    usage: "accept <id> [Q-n...]",
-    description: "take a plan's recommendations on its open choices",
-    kind: "plan",
-  },
-  {
-    usage: "overrule <id> <O-n> <reason...>",
-    description: "close an open blocker against its raiser",
-    kind: "plan",
-  },
-  {
-    usage: "uphold <id> <O-n...>",
-    description: "close an open blocker, and make the plan follow it",
-    kind: "plan",
-  },
-  { usage: "decide <id> <answer...>", description: "answer a council's question", kind: "council" },
-  { usage: "stop <id>", description: "stop a session or a council, until it is resumed" },
-  { usage: "resume <id>", description: "continue a session or a council from its last commit" },
+const STEERING = [
+  ...PROTOCOLS.flatMap(({ verbs }) => Object.entries(verbs).map(([verb, about]) => ({ verb, ...about }))),
+  { verb: "stop", usage: "", does: "stop a session or a council, until it is resumed" },
+  { verb: "resume", usage: "", does: "continue a session or a council from its last commit" },
 ];
 
 export function program(terminal: Terminal, exit: (code: number) => void): Command {
@@ -62,11 +41,17 @@ export function program(terminal: Terminal, exit: (code: number) => void): Comma
       .option("--repo <dir>", "the git repository", ".")
       .option("--json", "print the result as JSON");
 
-  inRepo("plan [brief]", "plan a change, on a new branch plan/session-<id>")
-    .option("--file <path>", "read the brief from a file, or - for standard input")
-    .option("--base <ref>", "the commit to plan against (default: base in the config, or HEAD)")
-    .option("--id <id>", "the session's id (default: the date and a counter)")
-    .option("--specialists <a,b>", "fix the panel's seats")
+  for (const protocol of PROTOCOLS) {
+    const { request, session, does, base } = protocol.words;
+    inRepo(`${protocol.name} [${request}]`, `${does}, on a new branch ${protocol.branchOf("<id>")}`)
+      .option("--file <path>", `read the ${request} from a file, or - for standard input`)
+      .option("--base <ref>", `${base} (default: base in the config, or HEAD)`)
+      .option("--id <id>", `the ${session}'s id (default: the date and a counter)`)
+      .action(async (typed, options) => exit(await start(terminal, protocol, typed, options)));
+  }
+  root.commands
+    .find((command) => command.name() === planning.name)
+    ?.option("--specialists <a,b>", "fix the panel's seats")
     .option("--dry-run", "show the files that the panel would start from and the likely cost; needs no key")
     .addOption(
       new Option(
@@ -74,20 +59,20 @@ export function program(terminal: Terminal, exit: (code: number) => void): Comma
         "plan an issue on a pull request, or resume its session; needs GITHUB_TOKEN",
       ).conflicts(["file", "base", "id", "specialists", "dryRun"]),
     )
-    .option("--again", "with --issue, start the next session after a merged one")
-    .action(async (brief, options) => exit(await plan(terminal, brief, options)));
+    .option("--again", "with --issue, start the next session after a merged one");
 
-  inRepo("council [question]", "debate a decision, on a new branch council/<id>")
-    .option("--file <path>", "read the question from a file, or - for standard input")
-    .option("--base <ref>", "the commit that the advisors read (default: base in the config, or HEAD)")
-    .option("--id <id>", "the council's id (default: the date and a counter)")
-    .action(async (question, options) => exit(await council(terminal, question, options)));
-
-  for (const { usage, description, kind } of STEERING) {
-    inRepo(usage, description).action(async function () {
+  for (const { verb, usage, does } of STEERING) {
+    const command = inRepo(`${verb} <id> ${usage}`.trim(), does).action(async function () {
       const [id = "", ...words] = this.args;
-      exit(await steer(terminal, id, { verb: this.name(), text: words.join(" ") }, this.opts(), kind));
+      const { takeOver } = this.opts();
+      exit(
+        await untilRest(terminal, this.opts(), (service) =>
+          service.steer({ id, verb, text: words.join(" "), takeOver }),
+        ),
+      );
     });
+    if (verb !== "stop")
+      command.option("--take-over", "do not wait for another process that is running the session");
   }
 
   inRepo("issues <id>", "make a GitHub issue of each step of a merged plan; needs GITHUB_TOKEN")
@@ -118,7 +103,7 @@ export function program(terminal: Terminal, exit: (code: number) => void): Comma
   root
     .command("demo")
     .description("plan or debate a change to a small bundled repository, with scripted replies and no key")
-    .addArgument(new Argument("[what]", "which to show").choices(["plan", "council"]).default("plan"))
+    .addArgument(new Argument("[what]", "which to show").choices(Object.keys(DEMOS)).default("plan"))
     .option("--dir <dir>", "where to keep that repository (default: a new temporary folder)")
     .action(async (what, options) => exit(await demo(terminal, what, options)));
 

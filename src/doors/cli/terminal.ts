@@ -1,9 +1,11 @@
 import { systemClock } from "../../adapters/clock.ts";
 import { commandLine } from "../../adapters/templates.ts";
+import type { Screen } from "../../engine/templates.ts";
 import type { Models } from "../../hosts/models.ts";
-import { type Runtime, templates } from "../../hosts/ports.ts";
+import type { Runtime } from "../../hosts/ports.ts";
+import { templates } from "../../hosts/templates.ts";
 import { terminalJson } from "../../text/index.ts";
-import { type Environment, modelFrom, modelOnDemand, secretsIn } from "../environment.ts";
+import { type Environment, modelFrom, secretsIn } from "../environment.ts";
 import { progressOn } from "./progress.ts";
 import { wrapped } from "./wrap.ts";
 
@@ -23,24 +25,13 @@ export function exitCodeOf({ kind }: { kind: string }): number {
   return ["failed", "paused", "running"].includes(kind) ? EXIT.interrupted : EXIT.needsPerson;
 }
 
-/** Results go to standard output, as text or as JSON. */
-export function print(
-  terminal: Terminal,
-  json: boolean | undefined,
-  template: string,
-  data: object,
-  extra = {},
-): void {
-  const { stdout } = terminal;
-  const text = json ? `${terminalJson(data)}\n` : templates.screen({ template, data: { ...data, ...extra } });
+/** Results go to standard output: the screen, or in its place the JSON. */
+export function print({ stdout }: Terminal, screen: Screen, json?: object | false): void {
+  const text = json ? `${terminalJson(json)}\n` : templates.screen(screen);
   stdout.write(stdout.isTTY && !json ? wrapped(text, stdout.columns || 80) : text);
 }
 
 const NO_KEY = 'Set ANTHROPIC_API_KEY, or try "plan-council demo", which needs none.';
-
-export function modelIfNeeded({ env }: Terminal): Models {
-  return modelOnDemand(env, NO_KEY);
-}
 
 /** Runs a job with its progress shown on standard error. */
 export async function withRuntime<T>(
@@ -52,7 +43,7 @@ export async function withRuntime<T>(
   const progress = progressOn(terminal.stderr, env);
   try {
     return await job({
-      model: () => model ?? modelFrom(env, NO_KEY),
+      model: (onDemand) => model ?? modelFrom(env, NO_KEY, onDemand),
       clock: systemClock,
       report: progress.report,
       signal: terminal.shutdown(),

@@ -6,7 +6,8 @@ import { capsFrom } from "./caps.ts";
 import { isBegun, providersFrom } from "./providers.ts";
 
 /** Every provider that the environment sets up, under its caps. `fix` says where this door takes a key from. */
-export function modelFrom(env: Environment, fix: string): Models {
+export function modelFrom(env: Environment, fix: string, onDemand = false): Models {
+  if (onDemand) return { caps: capsFrom(env), open: (setup) => modelFrom(env, fix).open(setup) };
   const providers = providersFrom(env);
   if (!Object.values(providers).some((provider) => "open" in provider)) {
     const begun = Object.values(providers).find(isBegun);
@@ -17,9 +18,4 @@ export function modelFrom(env: Environment, fix: string): Models {
   const require = (name: string): void => void providerOf(providers, name);
   caps.models.forEach(require);
   return { ...routerOver(providers), caps, require };
-}
-
-/** For a command that may well ask no model, and should then need no key. */
-export function modelOnDemand(env: Environment, fix: string): Models {
-  return { caps: capsFrom(env), open: (setup) => modelFrom(env, fix).open(setup) };
 }

@@ -1,5 +1,8 @@
 import { z } from "zod";
 import { eventOf, type GitHubEvent, Repo } from "../../adapters/github/events.ts";
+import { STATUS_PREFIX } from "../../adapters/github/other-pulls.ts";
+import { sessionOn } from "../../protocols/index.ts";
+import type { Protocol } from "../../protocols/protocol.ts";
 
 type RepoName = z.infer<typeof Repo>;
 
@@ -17,9 +20,6 @@ export type AppEvent =
   | Woken
   | { kind: "pull"; repository: RepoName; number: number }
   | { kind: "merge-group"; repository: RepoName; sha: string };
-
-export const STATUS_PREFIX = "plan-council/";
-const PLAN_BRANCH = /^plan\/session-\d+(-\d+)?$/;
 
 const Origin = z.object({ repository: Repo, sender: z.object({ login: z.string() }).nullish() });
 const End = z.object({ ref: z.string(), repo: z.object({ id: z.int() }).nullable() });
@@ -81,15 +81,19 @@ const MergeGroup = z.object({
   merge_group: z.object({ head_sha: z.string() }),
 });
 
-export function isPlanBranch(name: string): boolean {
-  return PLAN_BRANCH.test(name);
+/** The forum of a session that began on GitHub, going by its branch. */
+export function forumOn(branch: string): Protocol["forum"] | undefined {
+  const found = sessionOn(branch);
+  return found && /^\d+(-\d+)?$/.test(found.id) ? found.protocol.forum : undefined;
 }
+
+const hasOwnPull = (branch: string): boolean => forumOn(branch) === "pull";
 
 /** A review of a plan may hold a command or move the gate, which the session sees for itself. The Action is woken for no more. */
 export function reviewedOf(name: string, payload: unknown): Woken | undefined {
   if (name !== "pull_request_review" && name !== "pull_request_review_comment") return undefined;
   const repository = Origin.safeParse(payload).data?.repository;
-  const branch = onPull("submitted", "dismissed", "created").safeParse(payload).data?.find(isPlanBranch);
+  const branch = onPull("submitted", "dismissed", "created").safeParse(payload).data?.find(hasOwnPull);
   return repository && branch ? { kind: "wake", repository, branch, to: "publish" } : undefined;
 }
 
@@ -106,10 +110,8 @@ export function appEventsOf(name: string, payload: unknown, self?: string): (App
   const event = eventOf(name, payload);
   if (event) return [event];
 
-  const plans = TOUCHED.get(name)?.safeParse(payload).data?.filter(isPlanBranch) ?? [];
+  const plans = TOUCHED.get(name)?.safeParse(payload).data?.filter(hasOwnPull) ?? [];
   if (plans.length > 0) return plans.map((branch) => ({ kind: "wake", repository, branch, to: "publish" }));
   const pull = name === "pull_request" ? NewDiff.safeParse(payload).data?.pull_request : undefined;
-  return pull && !ownBranch(pull).some(isPlanBranch)
-    ? [{ kind: "pull", repository, number: pull.number }]
-    : [];
+  return pull && !ownBranch(pull).some(hasOwnPull) ? [{ kind: "pull", repository, number: pull.number }] : [];
 }

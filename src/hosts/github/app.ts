@@ -4,9 +4,8 @@ import { markerOf } from "../../adapters/github/markers.ts";
 import { reportOnMergeGroup, reportOnPull } from "../../adapters/github/other-pulls.ts";
 import { Repository } from "../../adapters/github/repository.ts";
 import { ConfigProblem } from "../../config/config.ts";
-import { councilCommand } from "../../protocols/council/commands.ts";
-import { planCommand } from "../../protocols/planning/commands.ts";
-import { slashIn } from "../../text/slash.ts";
+import { commandIn, NAMES, sessionOn } from "../../protocols/index.ts";
+import { mayHoldSlash } from "../../text/slash.ts";
 import type { AppEvent } from "./app-events.ts";
 import { acknowledge, run } from "./events.ts";
 import type { GitHubRuntime, Result } from "./host.ts";
@@ -15,15 +14,16 @@ import { configOf } from "./live-config.ts";
 /** A trusted person's command that has had its reaction, and now waits for its session to be free. */
 export interface Acknowledged extends Omit<Commented, "kind"> {
   kind: "heard";
-  to: "plan" | "council";
+  /** The name of the protocol. */
+  to: string;
 }
 
 export type AppTask = GitHubEvent | AppEvent | Acknowledged;
 
-/** Most comments hold no command. This only glances, since parsing one can take longer than a delivery may. */
+/** Most comments hold no command. */
 export function isWorthQueueing(task: AppTask): boolean {
   return (
-    task.kind !== "commented" || (!markerOf(task.comment.body) && /\/(plan|council)/i.test(task.comment.body))
+    task.kind !== "commented" || (!markerOf(task.comment.body) && mayHoldSlash(task.comment.body, NAMES))
   );
 }
 
@@ -38,7 +38,7 @@ export async function runForApp(task: AppTask, runtime: GitHubRuntime): Promise<
   if (config instanceof ConfigProblem) throw config;
   if (!config.report_on_all_prs) return { kind: "ignored", why: "report_on_all_prs is off." };
   await (task.kind === "pull"
-    ? reportOnPull(repository, task.number)
+    ? reportOnPull(repository, task.number, (branch) => sessionOn(branch) !== undefined)
     : reportOnMergeGroup(repository, task.sha));
   return { kind: "answered", summary: "The statuses are reported." };
 }
@@ -49,17 +49,13 @@ async function hear(
   repository: Repository,
   runtime: GitHubRuntime,
 ): Promise<Result | Acknowledged> {
-  const slash = slashIn(event.comment.body);
-  const needsSession =
-    slash?.name === "plan"
-      ? planCommand(slash.rest).verb !== "help"
-      : slash && councilCommand(slash.rest, event.issue.number).verb !== "help";
-  if (!slash || !needsSession) return run(event, runtime);
+  const command = commandIn(event.comment.body);
+  if (!command || command.protocol.read(command.rest, event.issue.number).refusal) return run(event, runtime);
   return (
     (await acknowledge(event, repository, await configOf(repository))) ?? {
       ...event,
       kind: "heard",
-      to: slash.name,
+      to: command.protocol.name,
     }
   );
 }

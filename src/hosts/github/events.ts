@@ -2,63 +2,82 @@ import { GitHub } from "../../adapters/github/client.ts";
 import { Comments } from "../../adapters/github/comments.ts";
 import type { Commented, GitHubEvent, Labeled } from "../../adapters/github/events.ts";
 import { answerKey, commentId, problemKey } from "../../adapters/github/hearing.ts";
-import { reactTo } from "../../adapters/github/issues.ts";
+import { lastLabelling, reactTo } from "../../adapters/github/issues.ts";
 import { markerOf } from "../../adapters/github/markers.ts";
 import { Repository } from "../../adapters/github/repository.ts";
 import { type Config, ConfigProblem } from "../../config/config.ts";
 import { messageOf, UsageProblem } from "../../engine/errors.ts";
+import type { Doc } from "../../engine/templates.ts";
+import { commandIn, sessionOn } from "../../protocols/index.ts";
+import { planning } from "../../protocols/planning/protocol.ts";
 import { scrubber } from "../../text/index.ts";
-import { slashIn } from "../../text/slash.ts";
-import { templates } from "../ports.ts";
+import { templates } from "../templates.ts";
 import type { Woken } from "./app-events.ts";
-import { onAnswered, onCommand } from "./comment.ts";
 import { type GitHubRuntime, type Host, hostOf, type Result } from "./host.ts";
-import { onLabel } from "./label.ts";
 import { configOf } from "./live-config.ts";
-import { asksForIssues } from "./step-issues.ts";
-import { onWoken } from "./wake.ts";
+import { start, wake } from "./sessions.ts";
+import { lookAgain, steer } from "./steer.ts";
+
+const WAKES = { publish: { publishOnly: true }, continue: {}, "take over": { takeOver: () => true } };
 
 /** Handles one event from GitHub, whichever door it came through. */
 export async function run(event: GitHubEvent | Woken, runtime: GitHubRuntime): Promise<Result> {
   const repository = new Repository(new GitHub(runtime.connection, event.repository));
-  if (event.kind === "wake")
-    return onWoken(await hostOf(repository, await configOf(repository), runtime), event);
-  return event.kind === "labeled"
-    ? labeled(event, repository, runtime)
-    : commented(event, repository, runtime);
+  if (event.kind === "labeled") return labeled(event, repository, runtime);
+  if (event.kind === "commented") return commented(event, repository, runtime);
+  const host = await hostOf(repository, await configOf(repository), runtime);
+  const found = sessionOn(event.branch);
+  const result = found && (await wake(host, found.protocol, found.id, WAKES[event.to]));
+  return result ?? { kind: "ignored", why: `There is no session on ${event.branch}.` };
 }
 
 async function labeled(event: Labeled, repository: Repository, runtime: GitHubRuntime): Promise<Result> {
-  const { label, sender } = event;
+  const { label, sender, issue } = event;
   const config = await configOf(repository);
   if (label.toLowerCase() !== config.label.toLowerCase()) {
     return { kind: "ignored", why: `The label is not ${config.label}.` };
   }
-  const issue = new Comments(repository, event.issue.number);
-  const say = (key: string, template: string, data: object): Promise<void> =>
-    issue.say(key, templates.document({ template, data: { ...data, label } }));
+  const say = (key: string, doc: Doc): Promise<void> =>
+    new Comments(repository, issue.number).say(key, templates.document(doc, {}, { label }));
 
   if (!(await repository.trusts(sender, botsIn(config)))) {
     if (sender.type === "Bot") return { kind: "ignored", why: `${sender.login} is not in allowed_bots.` };
-    await say("outsider", "issue-outsider", {});
+    await say("outsider", { template: "issue-outsider", data: {} });
     return { kind: "ignored", why: `${sender.login} has no write access.` };
   }
   // A session with a pull request may have merged by the time it fails, and a new label would pay for another.
   let hasPull = false;
-  const onPull = (): void => {
+  const onOwnPull = (): void => {
     hasPull = true;
   };
   return reporting(
     runtime,
-    async () => onLabel(await hostOf(repository, config, runtime), event, issue, onPull),
-    (problem) => say("problem", "issue-problem", { problem, hasPull }),
+    async () => {
+      const host = await hostOf(repository, config, runtime);
+      // A payload does not say which labelling it reports, and a second delivery must not count as a new one.
+      const last = await lastLabelling(repository, { issue: issue.number, label, login: sender.login });
+      const cause = { id: `label-${last?.id ?? issue.updated_at}`, at: last?.at ?? issue.updated_at };
+      const commands = [{ ...cause, by: sender.login, verb: "resume", text: "" }];
+      const result = await start(host, planning, {
+        issue,
+        onPull: false,
+        sender,
+        cause,
+        commands,
+        onOwnPull,
+      });
+      return result ?? { kind: "ignored", why: "The session has nowhere to show." };
+    },
+    (problem) => say("problem", { template: "issue-problem", data: { problem, hasPull } }),
   );
 }
 
 async function commented(event: Commented, repository: Repository, runtime: GitHubRuntime): Promise<Result> {
   const { comment } = event;
-  const slash = markerOf(comment.body) ? undefined : slashIn(comment.body);
-  if (!slash) return { kind: "ignored", why: "The comment holds no command." };
+  const command = markerOf(comment.body) ? undefined : commandIn(comment.body);
+  if (!command) return { kind: "ignored", why: "The comment holds no command." };
+  const { protocol } = command;
+  const slash = protocol.read(command.rest, event.issue.number);
   const config = await configOf(repository);
   const refusal = await acknowledge(event, repository, config);
   if (refusal) return refusal;
@@ -66,22 +85,24 @@ async function commented(event: Commented, repository: Repository, runtime: GitH
   const key = answerKey(commentId(comment.id));
   const host = (): Promise<Host> => hostOf(repository, config, runtime);
   if (await comments.has(key)) {
-    if (!(config instanceof ConfigProblem)) await onAnswered(host, event, slash);
+    // These are answered before the gate is looked at, and their first runner may have died in between.
+    if (["resume", "accept"].includes(slash.verb) && !(config instanceof ConfigProblem))
+      await lookAgain(await host(), protocol, event);
     return { kind: "ignored", why: "The command has been answered." };
   }
   return reporting(
     runtime,
-    async () => onCommand(await host(), event, slash),
-    // Only a council can be asked for wrongly. After any other failure the command stands: a runner that is
+    async () => steer(await host(), protocol, event, slash),
+    // Only a new session can be asked for wrongly. After any other failure the command stands: a runner that is
     // already at work must still hear a stop.
     (problem, error) =>
-      error instanceof UsageProblem && !(error instanceof ConfigProblem) && slash.name === "council"
+      error instanceof UsageProblem && !(error instanceof ConfigProblem) && protocol.forum === "comment"
         ? comments.say(key, templates.document({ template: "answers/problem", data: { problem } }))
         : comments.say(
             problemKey(comment.id),
             templates.document({
               template: "answers/interrupted",
-              data: { problem, name: slash.name, repeat: asksForIssues(slash) },
+              data: { problem, name: protocol.name, repeat: slash.verb === "issues" },
             }),
           ),
   );

@@ -3,8 +3,10 @@ import { markerOf } from "../../adapters/github/markers.ts";
 import type { PullForumOptions } from "../../adapters/github/pull-forum.ts";
 import { ConfigProblem } from "../../config/config.ts";
 import type { Facts, LostBase } from "../../engine/forum.ts";
+import type { Protocol } from "../../protocols/protocol.ts";
 import type { Host } from "./host.ts";
-import { lastCommandIn, steeringIn } from "./steering.ts";
+import { lastCommandIn } from "./last-command.ts";
+import { steeringIn } from "./steering.ts";
 
 interface Watched {
   base: Base;
@@ -13,7 +15,11 @@ interface Watched {
 }
 
 /** Reads a plan's surroundings on GitHub, each time as they are at that moment. */
-export function watchFacts(host: Host, { base, folder, issue }: Watched): PullForumOptions["interpret"] {
+export function watchFacts(
+  host: Host,
+  protocol: Protocol,
+  { base, folder, issue }: Watched,
+): PullForumOptions["interpret"] {
   const { repository } = host;
   let seen: { tip: string | undefined; lost: LostBase | undefined } | undefined;
 
@@ -22,7 +28,7 @@ export function watchFacts(host: Host, { base, folder, issue }: Watched): PullFo
     if (!seen || seen.tip !== tip) seen = { tip, lost: await lostBase(repository, base, tip) };
     const { lost } = seen;
     await host.live.refresh({ ref: base.ref, tip });
-    const { commands, undecided } = await steeringIn(host, discussion, since, folder);
+    const { commands, undecided } = await steeringIn(host, protocol, discussion, since, folder);
 
     async function look(sha: string): Promise<Partial<Facts>> {
       if (lost) return { lostBase: lost };
@@ -35,7 +41,7 @@ export function watchFacts(host: Host, { base, folder, issue }: Watched): PullFo
         ...(reviewed && (await reviewersOf(repository, { number: pull.number, sha, allowedBots }))),
         retargetedTo: pull?.base === base.ref ? undefined : pull?.base,
         undecided,
-        lastCommand: await lastCommandIn(host, discussion, since),
+        lastCommand: await lastCommandIn(host, protocol, discussion, since),
         issueClosed: issue !== undefined && (await closedSince(repository, issue, since)),
         redrafted,
         merge: config instanceof ConfigProblem ? { problem: config.message } : config.merge,

@@ -1,20 +1,16 @@
-import type { ZodType } from "zod";
 import type { Mirror } from "../../adapters/git/mirror.ts";
 import { listTree } from "../../adapters/git/objects.ts";
 import { githubBranch } from "../../adapters/github/branch.ts";
 import type { Connection } from "../../adapters/github/client.ts";
-import type { Posted } from "../../adapters/github/discussion.ts";
-import { markerOf } from "../../adapters/github/markers.ts";
-import type { Repository, User } from "../../adapters/github/repository.ts";
+import type { Base } from "../../adapters/github/facts.ts";
+import type { Repository } from "../../adapters/github/repository.ts";
 import { type Config, ConfigProblem } from "../../config/config.ts";
 import { UsageProblem } from "../../engine/errors.ts";
-import type { Ports } from "../../engine/ports.ts";
+import type { Landing } from "../../engine/forum.ts";
+import type { Phased } from "../../engine/route.ts";
 import { readSession, type Session } from "../../engine/session.ts";
-import type { CouncilReport } from "../../protocols/council/report.ts";
-import type { Report } from "../../protocols/planning/report.ts";
-import type { State } from "../../protocols/planning/state.ts";
-import type { Remark } from "../../protocols/request.ts";
-import { portsFor, type Runtime } from "../ports.ts";
+import type { Headline, Protocol, Report } from "../../protocols/protocol.ts";
+import type { Runtime } from "../ports.ts";
 import { LiveConfig } from "./live-config.ts";
 
 export interface GitHubRuntime extends Runtime {
@@ -23,9 +19,12 @@ export interface GitHubRuntime extends Runtime {
   mirrorOf(cloneUrl: string): Promise<Mirror>;
 }
 
-export interface Advanced<K, R> {
-  kind: K;
+/** What a runner left of a session. */
+export interface Advanced<R extends Report = Report> {
+  kind: "session";
   report: R;
+  headline: Headline;
+  landing: Landing | undefined;
   /** The session's comment. */
   summary: string;
   pull: number | undefined;
@@ -39,8 +38,7 @@ export type Result =
   | { kind: "ignored"; why: string }
   /** A command that needed only a reply. */
   | { kind: "answered"; summary: string }
-  | Advanced<"plan", Report>
-  | Advanced<"council", CouncilReport>;
+  | Advanced;
 
 /** One repository on GitHub, for the length of one wake-up. */
 export interface Host {
@@ -74,10 +72,7 @@ export async function pathsAt({ mirror }: Host, commit: string): Promise<string[
 }
 
 /** The branch that plans are made for and merged into, as it stands now. */
-export async function baseOf({
-  repository,
-  config,
-}: Pick<Host, "repository" | "config">): Promise<State["base"]> {
+export async function baseOf({ repository, config }: Pick<Host, "repository" | "config">): Promise<Base> {
   const ref = config.base ?? (await repository.about()).defaultBranch;
   const commit = await repository.headOf(ref);
   if (!commit) throw new UsageProblem(`There is no branch ${ref}. Create it, or change base in the config.`);
@@ -85,43 +80,13 @@ export async function baseOf({
 }
 
 /** A session as it stands, for a look that commits nothing. */
-export async function peek<S>(
+export async function peek<S extends Phased>(
   { repository, mirror }: Host,
-  where: { name: string; folder: string },
-  schema: ZodType<S>,
+  protocol: Protocol<S>,
+  id: string,
   at?: string,
 ): Promise<Session<S> | undefined> {
-  const snapshot = await githubBranch(repository, mirror, { ...where, start: "" }).load(at);
-  return snapshot && readSession(snapshot, schema);
-}
-
-export function portsAt(host: Host, own: Pick<Ports, "session" | "branch" | "forum">): Ports {
-  return portsFor(host.runtime, host.config, own, {
-    exclude: () => host.live.exclude(),
-    async gitWith(commit) {
-      await host.mirror.fetch(commit);
-      return host.mirror.git;
-    },
-  });
-}
-
-/** A remark with its author's standing. */
-export async function remarkOf(
-  { repository, config }: Host,
-  user: User | null,
-  text: string | null | undefined,
-): Promise<Remark> {
-  const maintainer = user !== null && (await repository.trusts(user, config.allowed_bots));
-  return { by: user?.login ?? "ghost", maintainer, text: text ?? "" };
-}
-
-/** What people had said by a certain time. Comments written or edited since, ours, and unlisted bots' are left out. */
-export async function remarksAt(host: Host, comments: readonly Posted[], at: string): Promise<Remark[]> {
-  const remarks: Remark[] = [];
-  for (const comment of comments) {
-    if ((comment.editedAt ?? comment.at) > at || markerOf(comment.body)) continue;
-    const remark = await remarkOf(host, comment.user, comment.body);
-    if (comment.user?.type !== "Bot" || remark.maintainer) remarks.push(remark);
-  }
-  return remarks;
+  const where = { name: protocol.branchOf(id), folder: protocol.folderOf(id), start: "" };
+  const snapshot = await githubBranch(repository, mirror, where).load(at);
+  return snapshot && readSession(snapshot, protocol);
 }

@@ -1,16 +1,15 @@
 import { randomUUID } from "node:crypto";
 import { GitHub, hasStatus, type RepoName, unlessMissing } from "../../adapters/github/client.ts";
-import { Comments } from "../../adapters/github/comments.ts";
 import { Issue } from "../../adapters/github/events.ts";
 import { mergedPull } from "../../adapters/github/pull.ts";
 import { Repository, type User } from "../../adapters/github/repository.ts";
 import { UsageProblem } from "../../engine/errors.ts";
-import { branchOf } from "../../protocols/planning/files.ts";
+import { planning } from "../../protocols/planning/protocol.ts";
 import type { Report } from "../../protocols/planning/report.ts";
-import { type GitHubRuntime, type Host, hostOf } from "./host.ts";
-import { newestSession, takeUp } from "./label.ts";
+import { newestSession } from "./forums/pull.ts";
+import { type Advanced, type GitHubRuntime, type Host, hostOf } from "./host.ts";
 import { configOf } from "./live-config.ts";
-import { type PlanResult, wakePlan } from "./plan.ts";
+import { start, wake } from "./sessions.ts";
 
 export interface IssueName {
   repository: RepoName;
@@ -37,10 +36,12 @@ export async function planFromIssue(
   // Comments are dated by GitHub's clock, and a halt by that of whoever ran the session.
   const cause = { id: `cli-${randomUUID()}`, at: readAt ?? now };
   const resumeAt = Date.parse(now) > Date.parse(cause.at) ? now : cause.at;
-  const request = { issue, sender, cause, resumeAt };
-  const { report, pull, busy } =
+  const commands = [{ id: cause.id, by: sender.login, at: resumeAt, verb: "resume", text: "" }];
+  const result =
     (again ? undefined : await mergedPlan(host, issue.number)) ??
-    (await takeUp(host, request, new Comments(repository, issue.number)));
+    (await start(host, planning, { issue, onPull: false, sender, cause, commands }));
+  if (!result) throw new UsageProblem("The session could not be started. Run this again.");
+  const { report, pull, busy } = result;
   const { htmlUrl } = await repository.about();
   return {
     ...report,
@@ -91,8 +92,8 @@ async function readIssue(
   return { issue: Issue.parse(found.data), readAt: date ? date.replace(".000", "") : undefined };
 }
 
-async function mergedPlan(host: Host, issue: number): Promise<PlanResult | undefined> {
-  const id = await newestSession(host, issue);
-  if (!(await mergedPull(host.repository, branchOf(id)))) return undefined;
-  return wakePlan(host, id, { publishOnly: true });
+async function mergedPlan(host: Host, issue: number): Promise<Advanced<Report> | undefined> {
+  const id = await newestSession(host, planning, issue);
+  if (!(await mergedPull(host.repository, planning.branchOf(id)))) return undefined;
+  return wake(host, planning, id, { publishOnly: true });
 }

@@ -1,48 +1,66 @@
 import { changesOf } from "../../adapters/github/changes.ts";
 import { readDiscussion } from "../../adapters/github/discussion.ts";
-import type { Commented } from "../../adapters/github/events.ts";
+import { markerOf } from "../../adapters/github/markers.ts";
+import type { User } from "../../adapters/github/repository.ts";
 import { loadExclude } from "../../config/config.ts";
 import { modelDoor } from "../../context/door.ts";
 import type { ShownPull } from "../../context/pull.ts";
-import type { Brief } from "../../protocols/council/steps/brief.ts";
-import { type Host, remarkOf, remarksAt } from "./host.ts";
+import type { Remark, Request } from "../../protocols/request.ts";
+import { excludeAt } from "../codebase.ts";
+import type { Place, Trigger } from "./forums/kind.ts";
+import type { Host } from "./host.ts";
 
-/** What a council is to read of an issue or a pull request. On an issue, the code is that at `commit`. */
-export async function matterOf(
+/** An issue or a pull request as it stood at the trigger. Later comments and edits, ours, and unlisted bots' are left out. */
+export async function requestOf(
   host: Host,
-  event: Commented,
-  question: string,
-  commit: string,
-): Promise<Brief> {
-  const { issue, onPull, comment, sender } = event;
-  const discussion = await readDiscussion(
-    host.repository,
-    onPull ? { pull: issue.number } : { issue: issue.number },
+  trigger: Trigger,
+  { id, base, previous }: Place,
+): Promise<Request> {
+  const { issue, onPull, sender, cause, comment } = trigger;
+  const { number, title } = issue;
+  const discussion = await readDiscussion(host.repository, onPull ? { pull: number } : { issue: number });
+  const pull = onPull ? await pullOf(host, number) : undefined;
+  // A session cannot leave its commit, so one that could never be read must not begin.
+  if (!pull) await host.mirror.fetch(base.commit).then(() => excludeAt(host.mirror.git, base.commit));
+
+  const earlier = [...discussion.onIssue, ...discussion.onPull].filter(
+    (post) => !comment || post.id < comment.id,
   );
-  const conversation = [...discussion.onIssue, ...discussion.onPull].filter(({ id }) => id < comment.id);
-  const { hides, ...code } = onPull
-    ? await pullOf(host, issue.number)
-    : { commit, files: [], fileCount: 0, hides: () => false };
-  const threads = discussion.threads.filter(({ path }) => !hides(path));
-  const comments: Brief["comments"] = [];
-  for (const { path, comments: said } of [{ path: null, comments: conversation }, ...threads]) {
-    comments.push(...(await remarksAt(host, said, comment.at)).map((remark) => ({ ...remark, place: path })));
+  const threads = discussion.threads.filter(({ path }) => !pull?.hides(path));
+  const comments: NonNullable<Request["on"]>["comments"] = [];
+  for (const { path, comments: posts } of [{ path: null, comments: earlier }, ...threads]) {
+    for (const { user, body, at, editedAt } of posts) {
+      if ((editedAt ?? at) > cause.at || markerOf(body)) continue;
+      const remark = await remarkOf(host, user, body);
+      if (user?.type !== "Bot" || remark.maintainer) comments.push({ ...remark, place: path });
+    }
   }
   return {
-    kind: onPull ? "pull" : "issue",
-    title: issue.title,
+    id,
+    previous,
+    title,
     by: sender.login,
-    question,
-    description: await remarkOf(host, issue.user, issue.body),
-    comments,
-    ...code,
+    text: comment?.text ?? "",
+    on: { number, description: await remarkOf(host, issue.user, issue.body), comments },
+    base: pull ? { ...base, commit: pull.commit } : base,
+    changes: pull,
+    config: host.config,
   };
+}
+
+async function remarkOf(
+  { repository, config }: Host,
+  user: User | null,
+  text: string | null | undefined,
+): Promise<Remark> {
+  const maintainer = user !== null && (await repository.trusts(user, config.allowed_bots));
+  return { by: user?.login ?? "ghost", maintainer, text: text ?? "" };
 }
 
 async function pullOf(
   { repository, config, mirror, runtime }: Host,
   number: number,
-): Promise<ShownPull & Pick<Brief, "commit" | "fileCount">> {
+): Promise<ShownPull & { commit: string; fileCount: number }> {
   const changes = await changesOf(repository, number);
   const { commit, from, target, fileCount } = changes;
   const { defaultBranch } = await repository.about();
@@ -53,6 +71,6 @@ async function pullOf(
   return {
     commit,
     fileCount,
-    ...(await modelDoor(config, runtime.secrets).pull(mirror.git, changes, exclude)),
+    ...(await modelDoor(config.exclude, runtime.secrets).pull(mirror.git, changes, exclude)),
   };
 }

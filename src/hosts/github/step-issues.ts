@@ -1,22 +1,21 @@
 import { readDiscussion } from "../../adapters/github/discussion.ts";
 import type { Commented } from "../../adapters/github/events.ts";
-import { commentId, hear, problemKey } from "../../adapters/github/hearing.ts";
+import { problemKey } from "../../adapters/github/hearing.ts";
 import { oursAmong } from "../../adapters/github/markers.ts";
 import { mergedPull } from "../../adapters/github/pull.ts";
 import type { Repository } from "../../adapters/github/repository.ts";
 import { type Filed, StepIssues } from "../../adapters/github/step-issues.ts";
 import { Problem } from "../../engine/errors.ts";
-import type { Doc } from "../../engine/protocol.ts";
 import type { Session } from "../../engine/session.ts";
+import type { Doc } from "../../engine/templates.ts";
 import { readPlan } from "../../plan/schema.ts";
-import { planCommand } from "../../protocols/planning/commands.ts";
 import { branchOf, folderOf, MASTER_PLAN, PLAN_JSON } from "../../protocols/planning/files.ts";
+import { planning } from "../../protocols/planning/protocol.ts";
 import type { State } from "../../protocols/planning/state.ts";
 import { assignments } from "../../protocols/planning/work.ts";
-import type { Slash } from "../../text/slash.ts";
-import { templates } from "../ports.ts";
-import type { Host } from "./host.ts";
-import { planOf } from "./plan.ts";
+import { templates } from "../templates.ts";
+import { type Host, peek } from "./host.ts";
+import { slashesIn } from "./slashes.ts";
 
 /** How long a request for issues waits for an earlier one, whose runner may have died. */
 const PATIENCE_MS = 3 * 60_000;
@@ -60,7 +59,7 @@ export async function fileIssues(
 /** `/plan issues` */
 export async function issuesOnRequest(host: Host, event: Commented, id: string): Promise<Doc> {
   const pull = await mergedPull(host.repository, branchOf(id));
-  const session = pull && (await planOf(host, id, pull.head));
+  const session = pull && (await peek(host, planning, id, pull.head));
   if (!pull || !session) return { template: "planning/answers/not-merged", data: {} };
   const where = { issue: session.state.request.issue ?? undefined, pull: pull.number };
   while (await earlierRequest(host, event, where)) await host.repository.github.pause(5_000);
@@ -69,22 +68,17 @@ export async function issuesOnRequest(host: Host, event: Commented, id: string):
 
 /** A merged session has no lease, so two requests at once take turns by the order of their comments. */
 async function earlierRequest(
-  { repository, config, runtime }: Host,
-  { comment }: Commented,
+  host: Host,
+  { comment, issue }: Commented,
   where: Parameters<typeof readDiscussion>[1],
 ): Promise<boolean> {
+  const { repository, runtime } = host;
   const { onIssue, onPull } = await readDiscussion(repository, where);
   const since = new Date(runtime.clock.now().getTime() - PATIENCE_MS).toISOString();
   const comments = [...onIssue, ...onPull];
-  const heard = await hear(repository, comments, {
-    since,
-    allowedBots: config.allowed_bots,
-    idOf: commentId,
-  });
+  const heard = await slashesIn(host, planning, comments, { since, number: issue.number });
   const ours = await oursAmong(repository, comments);
-  return heard.some(({ id, slash }) => id < comment.id && asksForIssues(slash) && !ours.has(problemKey(id)));
-}
-
-export function asksForIssues(slash: Slash | undefined): boolean {
-  return slash?.name === "plan" && planCommand(slash.rest).verb === "issues";
+  return heard.some(
+    ({ id, slash }) => id < comment.id && slash.verb === "issues" && !ours.has(problemKey(id)),
+  );
 }

@@ -5,10 +5,9 @@ import { markerOf, oursAmong, type Post } from "../../adapters/github/markers.ts
 import type { Repository } from "../../adapters/github/repository.ts";
 import { bodyEditedAt, type Head, survey } from "../../adapters/github/survey.ts";
 import { type Config, ConfigProblem } from "../../config/config.ts";
-import { slashIn } from "../../text/slash.ts";
-import { templates } from "../ports.ts";
-import { type AppEvent, isPlanBranch } from "./app-events.ts";
-import { councilIdOf } from "./council.ts";
+import { commandIn, NAMES, PROTOCOLS } from "../../protocols/index.ts";
+import { templates } from "../templates.ts";
+import { type AppEvent, forumOn } from "./app-events.ts";
 import { configOf } from "./live-config.ts";
 
 export interface Span {
@@ -25,7 +24,10 @@ type Found = AppEvent | GitHubEvent;
  * does nothing twice and lifts no halt. A quiet repository costs one request.
  */
 export async function sweep(repository: Repository, span: Span): Promise<Found[]> {
-  const { activeAt, heads } = await survey(repository);
+  const { activeAt, heads } = await survey(
+    repository,
+    PROTOCOLS.map(({ branchOf }) => branchOf("").replace(/[^/]*$/, "")),
+  );
   const active = activeAt >= span.since;
   const needsConfig = active || heads.some(({ pull }) => pull?.mergeable);
   const config = needsConfig ? await configOf(repository) : undefined;
@@ -41,7 +43,7 @@ export async function sweep(repository: Repository, span: Span): Promise<Found[]
 
 /** Only the session itself can tell for sure, and its wake-up comes back if the lease is still live. */
 function isUnfinished({ branch, movedAt, pull }: Head, { since, first }: Span, merges: boolean): boolean {
-  if (!isPlanBranch(branch) && !councilIdOf(branch)) return false;
+  if (!forumOn(branch)) return false;
   if (pull && !pull.closedAt && (first || (merges && pull.mergeable))) return true;
   return movedAt >= since && movedAt > (pull?.closedAt ?? "");
 }
@@ -76,8 +78,8 @@ async function requests(
     }
     for (const comment of comments) {
       if (comment.issue_url !== issue.url || comment.created_at < since) continue;
-      const reply = new RegExp(`^(answer:(comment|early)-|council:.*:)${comment.id}$`);
-      if (markerOf(comment.body) || !slashIn(comment.body ?? "") || ours.some(({ key }) => reply.test(key)))
+      const reply = new RegExp(`^(answer:(comment|early)-|(${NAMES.join("|")}):.*:)${comment.id}$`);
+      if (markerOf(comment.body) || !commandIn(comment.body ?? "") || ours.some(({ key }) => reply.test(key)))
         continue;
       found.push(eventOf("issue_comment", { action: "created", ...origin, issue, comment }));
     }
@@ -129,7 +131,7 @@ async function unheardLabeller(
   if (!renamed && ((await bodyEditedAt(repository, number)) ?? "") < at) return by;
   await new Comments(repository, number).put(
     "edited",
-    templates.document({ template: "issue-edited", data: { label } }),
+    templates.document({ template: "issue-edited", data: {} }, {}, { label }),
   );
   return null;
 }

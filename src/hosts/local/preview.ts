@@ -1,13 +1,11 @@
 import { costOf } from "../../adapters/models/prices.ts";
 import { modelDoor } from "../../context/door.ts";
-import { preamble } from "../../context/preamble.ts";
-import { rankFiles } from "../../context/ranking/index.ts";
 import type { Price } from "../../engine/model.ts";
-import { OFFICERS } from "../../protocols/planning/personas.ts";
+import { openCodebase } from "../codebase.ts";
 import { type Caps, choose } from "../models.ts";
-import { templates } from "../ports.ts";
-import { baseOf, configAt, type Local } from "./host.ts";
-import { type PlanRequest, withRoster } from "./local-plan.ts";
+import type { Runtime } from "../ports.ts";
+import type { Start } from "./contract.ts";
+import { readStart } from "./request.ts";
 
 /** Guesses at a typical conversation. They have not been measured against a real model. */
 const ASSUMED = { toolTurns: 3, tokensPerToolTurn: 3_000, sessionFileTokens: 6_000, outputTokens: 4_000 };
@@ -29,25 +27,32 @@ export interface Preview {
 }
 
 /** What a session would start from and roughly cost. It calls no model and writes nothing. */
-export async function preview(local: Local, request: PlanRequest, caps?: Caps): Promise<Preview> {
-  const base = await baseOf(local, request.base);
-  const config = withRoster(await configAt(local, base.commit), request.specialists);
+export async function preview(
+  dir: string,
+  input: Start,
+  runtime: Pick<Runtime, "report">,
+  caps?: Caps,
+): Promise<Preview> {
+  const { protocol, git, config, text, base } = await readStart(dir, input, runtime);
   const { settings, priceOf } = choose(config, caps);
-  const { repo, warnings } = await modelDoor(config, []).open(local.git, base.commit);
-  const ranking = await rankFiles(repo, request.brief);
-  const text = templates.prompt(await preamble(repo, ranking));
-  const preambleTokens = Math.round(Buffer.byteLength(text) / BYTES_PER_TOKEN);
+  const codebase = await openCodebase(modelDoor(config.exclude, []), git, {
+    commit: base.commit,
+    request: text,
+  });
+  const { warnings } = codebase;
+  const ranking = await codebase.ranking();
+  const preambleTokens = Math.round(Buffer.byteLength(await codebase.preamble()) / BYTES_PER_TOKEN);
   const specialists = config.specialists.length || TYPICAL_SEATS;
 
-  const phase = (role: string, seats: number): number =>
-    phaseCost(
-      priceOf(settings.models[role] ?? settings.model),
-      seats,
-      preambleTokens + ASSUMED.sessionFileTokens,
-    );
-  const usd =
-    OFFICERS.reduce((sum, { role }) => sum + phase(role, 1), 0) +
-    (specialists > 1 ? 3 : 1) * phase("specialist", specialists);
+  let usd = 0;
+  for (const {
+    roles: [role],
+    conversations,
+  } of protocol.route.usual()) {
+    if (role === undefined) continue;
+    const price = priceOf(settings.models[role] ?? settings.model);
+    usd += phaseCost(price, conversations?.(specialists) ?? 1, preambleTokens + ASSUMED.sessionFileTokens);
+  }
   return {
     base,
     relevantFiles: ranking.paths,

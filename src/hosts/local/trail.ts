@@ -3,7 +3,8 @@ import { changes, type LoggedCommit, mergeBase } from "../../adapters/git/histor
 import { readFolder } from "../../adapters/git/repo.ts";
 import { LOG_FILE, STATUS_FILE } from "../../engine/session.ts";
 import { folderOf } from "../../protocols/planning/files.ts";
-import { branches, PLANS } from "./archive.ts";
+import { planning } from "../../protocols/planning/protocol.ts";
+import { branches } from "./archive.ts";
 
 /** A planning session's place in a repository's history. */
 export interface Trail {
@@ -89,7 +90,7 @@ async function squashedFrom(
   id: string,
   squash: LoggedCommit | undefined,
 ): Promise<string | undefined> {
-  const refs = (await branches(git, PLANS)).flatMap((branch) => (branch.id === id ? branch.ref : []));
+  const refs = (await branches(git, planning)).flatMap((branch) => (branch.id === id ? branch.ref : []));
   const pullRef = pullRefOf(squash);
   if (!squash || !pullRef) return refs[0];
   if (await git.resolve(pullRef)) return pullRef;

@@ -4,10 +4,10 @@ import { readFolder } from "../../adapters/git/repo.ts";
 import type { Files } from "../../engine/branch.ts";
 import { messageOf, UsageProblem } from "../../engine/errors.ts";
 import { changedSinceSeal, LOG_FILE, readSession, type Session, STATUS_FILE } from "../../engine/session.ts";
-import { branchOf, folderOf } from "../../protocols/planning/files.ts";
-import { mayWrite } from "../../protocols/planning/ownership.ts";
-import { State } from "../../protocols/planning/state.ts";
-import { PLANS, whereIs } from "./archive.ts";
+import { branchOf, CONTEXT, folderOf } from "../../protocols/planning/files.ts";
+import { planning } from "../../protocols/planning/protocol.ts";
+import type { State } from "../../protocols/planning/state.ts";
+import { whereIs } from "./archive.ts";
 import { pullRefOf, type Trail, trailOf } from "./trail.ts";
 
 export interface Fault {
@@ -41,7 +41,7 @@ export async function verifyRecord(git: Git, id: string): Promise<Verification> 
       'This clone is shallow, so its history cannot be checked. Run "git fetch --unshallow".',
     );
   }
-  const where = await whereIs(git, PLANS, id);
+  const where = await whereIs(git, planning, id);
   const head = sessionIn({ sha: where, files: await readFolder(git, where, folderOf(id)) });
   const trail = await trailOf(git, id, where, typeof head === "string" ? "HEAD" : head.state.base.ref);
   const versions = await versionsOf(git, id, [...trail.commits, ...trail.since]);
@@ -92,14 +92,19 @@ function logFaults(versions: readonly Version[]): Fault[] {
   });
 }
 
+/** Commands and failures write no file of their own. */
+function mayWrite({ step, files }: Version, file: string): boolean {
+  if (!files.has(file)) return planning.route.mayDelete(step, file);
+  return step === "brief" ? file === CONTEXT : planning.route.filesOf(step).includes(file);
+}
+
 async function ownershipFaults(git: Git, id: string, versions: readonly Version[]): Promise<Fault[]> {
   const faults: Fault[] = [];
   const prefix = `${folderOf(id)}/`;
   for (const version of versions.filter(({ step }) => step)) {
     const foreign = (await pathsBetween(git, `${version.sha}^`, version.sha)).filter((path) => {
       const name = path.slice(prefix.length);
-      const own =
-        name === STATUS_FILE || name === LOG_FILE || mayWrite(version.step, name, !version.files.has(name));
+      const own = name === STATUS_FILE || name === LOG_FILE || mayWrite(version, name);
       return !path.startsWith(prefix) || !own;
     });
     if (foreign.length > 0)
@@ -149,7 +154,7 @@ async function outsideFaults(git: Git, id: string, { span, commits, landed }: Tr
 /** The session, or why it cannot be read. */
 function sessionIn(version: { sha: string; files: Files }): Session<State> | string {
   try {
-    return readSession(version, State) ?? "The session's folder is gone.";
+    return readSession(version, planning) ?? "The session's folder is gone.";
   } catch (error) {
     return messageOf(error);
   }

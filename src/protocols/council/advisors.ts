@@ -1,5 +1,6 @@
 import { z } from "zod";
-import type { Doc, Persona } from "../../engine/protocol.ts";
+import type { Persona } from "../../engine/step.ts";
+import type { Prompt } from "../../engine/templates.ts";
 
 export const Advisor = z.enum([
   "pragmatic-engineer",
@@ -12,14 +13,15 @@ export const Advisor = z.enum([
 export type Advisor = z.infer<typeof Advisor>;
 
 export const FACILITATOR: Persona = { name: "facilitator", tag: "facilitator", role: "facilitator" };
-export const FACILITATOR_BRIEF: Doc = { template: "council/personas/facilitator", data: {} };
+export const FACILITATOR_BRIEF: Prompt = { template: "council/personas/facilitator", data: {} };
 
-export const COUNCIL_ROLES = ["facilitator", "advisor"];
+/** The role of every seat on a council. */
+export const ADVISOR = "advisor";
 
 export function advisor(name: Advisor): Persona {
-  return { name, tag: name, role: "advisor" };
+  return { name, tag: name, role: ADVISOR };
 }
 
-export function advisorBrief(name: Advisor): Doc {
+export function advisorBrief(name: Advisor): Prompt {
   return { template: `council/personas/${name}`, data: {} };
 }

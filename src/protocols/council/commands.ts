@@ -1,36 +1,37 @@
 import { distance } from "fastest-levenshtein";
+import { z } from "zod";
 import type { Command } from "../../engine/forum.ts";
-import type { Change, Doc } from "../../engine/protocol.ts";
 import type { Session } from "../../engine/session.ts";
+import type { Change } from "../../engine/step.ts";
+import type { Doc } from "../../engine/templates.ts";
 import { firstWord } from "../../text/slash.ts";
+import type { Protocol, Slash } from "../protocol.ts";
 import { DECISION } from "./files.ts";
-import { asking, type Question, type State } from "./state.ts";
+import { type Question, State } from "./state.ts";
 
-export const VERBS = ["decide", "resume", "stop", "help"];
+const WORDS = ["decide", "resume", "stop", "help"];
 
 /** "B", "(b)" and "B because…" pick an option. "A queue would do" does not. */
 const PICK = /^[\s*`(]*([a-z])[*`]*(?:[.):,]\s|\s[-–—]\s|\sbecause\b|[ *`.)]*(?:\n|$))/i;
 
-export interface CouncilCommand {
-  verb: "convene" | "decide" | "stop" | "resume" | "help";
-  /** The council that it names, if it names one. */
-  council: string | undefined;
-  text: string;
-}
+const HELP: Slash = {
+  verb: "help",
+  text: "",
+  refusal: { template: "answers/help", data: { typed: "", meant: null } },
+};
 
 /** Reads what follows `/council` on issue or pull request `number`. Whatever is no command is a question. */
-export function councilCommand(rest: string, number: number): CouncilCommand {
+export function read(rest: string, number: number): Slash {
   const { word, text: after } = firstWord(rest);
-  const [named = "", council] = new RegExp(`^(${number}-\\d+)(?:\\s+|$)`).exec(after) ?? [];
+  const [named = "", id] = new RegExp(`^(${number}-\\d+)(?:\\s+|$)`).exec(after) ?? [];
   const text = after.slice(named.length);
-  if (word === "decide") return { verb: word, council, text };
+  if (word === "decide") return { verb: word, id, text };
   // "Stop using the cache?" is a question. "Stop, thanks" and "resume please" must not pay for a new council.
   const terse = /^\S+(?:[:,.!]\s|[^\S\n]*[^\s?]*[^\S\n]*(?:\n|$))/.test(rest);
-  if ((terse || council) && (word === "stop" || word === "resume" || word === "help"))
-    return { verb: word, council, text };
-  const mistyped = text.length <= 2 && VERBS.some((verb) => word !== "" && distance(word, verb) <= 2);
+  if ((terse || id) && WORDS.includes(word)) return word === "help" ? HELP : { verb: word, id, text };
+  const mistyped = text.length <= 2 && WORDS.some((verb) => word !== "" && distance(word, verb) <= 2);
   const bareAnswer = /^[a-f]\W*$/i.test(rest);
-  return { verb: mistyped || bareAnswer ? "help" : "convene", council: undefined, text: rest };
+  return mistyped || bareAnswer ? HELP : { verb: "start", text: rest };
 }
 
 export function lettersOf(question: Question): string[] {
@@ -47,10 +48,13 @@ export function lettersOf(question: Question): string[] {
   }
 }
 
-/** For templates: each answer with the option that it picked, and all that were offered. */
-export function describedAnswers({
-  answers,
-}: State): (State["answers"][number] & { option: string | null; offered: string[] })[] {
+/** An answer with the option that it picked, and all that were offered. */
+export const DescribedAnswer = State.shape.answers.element.extend({
+  option: z.string().nullable(),
+  offered: z.array(z.string()),
+});
+
+export function describedAnswers({ answers }: State): z.infer<typeof DescribedAnswer>[] {
   return answers.map((given) => {
     const { question, letter } = given;
     const options = "options" in question ? question.options : [];
@@ -82,29 +86,40 @@ export function obey({ state }: Session<State>, { by, text }: Command): Change<S
     question: null,
     answers: [...state.answers, { question, answer: text, letter, by }],
   };
-  const after = onwards(answered, question, letter);
   const decides = question.kind === "path" || question.kind === "reopen";
   return {
     subject: `decide: ${by} answers ${letter ?? "in their own words"}`,
     rationale: text,
     files: decides
-      ? { [DECISION]: { template: "council/decision", data: { answers: describedAnswers(after) } } }
+      ? { [DECISION]: { template: "council/decision", data: { answers: describedAnswers(answered) } } }
       : {},
-    state: after,
+    ...onwards(answered, question, letter),
   };
 }
 
-function onwards(state: State, question: Question, letter: string | null): State {
+function onwards(
+  state: State,
+  question: Question,
+  letter: string | null,
+): Pick<Change<State>, "state" | "outcome"> {
   switch (question.kind) {
     case "unclear":
-      return { ...state, phase: "frame" };
+      return { state, outcome: "clarified" };
     case "role":
-      return { ...state, phase: "seat" };
+      return { state, outcome: "confirmed" };
     case "few":
-      return { ...state, phase: letter === "A" ? "synthesis" : "adjourned" };
+      return { state, outcome: letter === "A" ? "shortened" : "ended" };
     case "path":
-      return asking(state, { kind: "reopen", options: state.synthesis?.reopeners ?? [] });
+      return { state: { ...state, question: { kind: "reopen", options: state.synthesis?.reopeners ?? [] } } };
     case "reopen":
-      return { ...state, phase: "decided" };
+      return { state, outcome: "decided" };
   }
+}
+
+/** A council holds a plan's merge until it ends, and its decision is then an instruction. */
+export function decision({ state, run }: Session<State>): ReturnType<NonNullable<Protocol["decision"]>> {
+  if (!["decided", "adjourned"].includes(state.phase) && run.halt?.kind !== "stopped") return "pending";
+  const decider = state.answers.find(({ question }) => question.kind === "path");
+  const data = { id: state.id, frame: state.frame, answers: describedAnswers(state) };
+  return decider && { by: decider.by, text: { template: "council/instruction", data } };
 }

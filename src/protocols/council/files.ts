@@ -1,4 +1,5 @@
-import type { Doc, StepInput } from "../../engine/protocol.ts";
+import type { StepInput } from "../../engine/step.ts";
+import type { Prompt } from "../../engine/templates.ts";
 
 export const CONTEXT = "context.md";
 export const FRAME = "01_frame.md";
@@ -18,7 +19,7 @@ export const folderOf = (id: string): string => `.plans/${sessionOf(id)}`;
 const STAGES = [FRAME, SEATS, "opening-", TENSIONS, "rebuttal-", POSITIONS];
 
 /** The matter before the council, and the debate up to and including one stage. */
-export function reading(input: StepInput, upTo: (typeof STAGES)[number]): Doc {
+export function reading(input: StepInput, upTo: (typeof STAGES)[number]): Prompt {
   const starts = ["../", CONTEXT, ...STAGES.slice(0, STAGES.indexOf(upTo) + 1)];
   const names = [...input.files.keys()].sort();
   const files = starts.flatMap((start) =>

@@ -1,26 +1,29 @@
+import { z } from "zod";
 import { DIFF_LIMIT } from "../../context/diff.ts";
-import { type Cost, costOf } from "../../engine/cost.ts";
-import type { Halt, Session } from "../../engine/session.ts";
-import { describedAnswers, lettersOf } from "./commands.ts";
+import { costOf } from "../../engine/cost.ts";
+import { Halt, type Session } from "../../engine/session.ts";
+import { Report } from "../protocol.ts";
+import { DescribedAnswer, describedAnswers, lettersOf } from "./commands.ts";
 import { branchOf, folderOf, sessionOf } from "./files.ts";
-import { next } from "./next.ts";
-import { present, type State } from "./state.ts";
+import { route } from "./route.ts";
+import { present, State } from "./state.ts";
 
 /** A council in full, for its comment, the CLI and `--json`. */
-export interface CouncilReport extends Omit<State, "answers" | "owed"> {
-  /** Its name among all sessions: `council-<id>`. */
-  session: string;
-  situation: { kind: "running" | "paused" | "asking" | "decided" | "adjourned" } | Halt;
-  branch: string;
-  folder: string;
-  answers: ReturnType<typeof describedAnswers>;
+export const CouncilReport = Report.extend({
+  ...State.omit({ owed: true }).shape,
+  phase: route.phase,
+  situation: z.union([
+    z.object({ kind: z.enum(["running", "paused", "asking", "decided", "adjourned"]) }),
+    Halt,
+  ]),
+  folder: z.string(),
+  answers: z.array(DescribedAnswer),
   /** Those of the open question. */
-  letters: string[];
-  present: string[];
-  diffLimit: number;
-  cost: Cost;
-  leaseExpires: string | null;
-}
+  letters: z.array(z.string()),
+  present: z.array(z.string()),
+  diffLimit: z.int(),
+});
+export type CouncilReport = z.infer<typeof CouncilReport>;
 
 export function reportOf(session: Session<State>): CouncilReport {
   const { state, run } = session;
@@ -29,6 +32,7 @@ export function reportOf(session: Session<State>): CouncilReport {
     session: sessionOf(state.id),
     situation: situationOf(session),
     ...rest,
+    phase: route.phase.parse(state.phase),
     branch: branchOf(state.id),
     folder: folderOf(state.id),
     answers: describedAnswers(state),
@@ -42,7 +46,7 @@ export function reportOf(session: Session<State>): CouncilReport {
 
 function situationOf({ state, run }: Session<State>): CouncilReport["situation"] {
   if (run.halt) return run.halt;
-  if (next(state).length > 0) return { kind: run.lease ? "running" : "paused" };
+  if (route.next(state).length > 0) return { kind: run.lease ? "running" : "paused" };
   if (state.question) return { kind: "asking" };
   return { kind: state.synthesis ? "decided" : "adjourned" };
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Citation } from "../../context/citation.ts";
+import { Coverage } from "../../context/diff.ts";
 import { Text } from "../../engine/reply.ts";
 import { Advisor } from "./advisors.ts";
 
@@ -66,34 +67,13 @@ export const Matter = z.object({
   commit: z.string(),
   /** Files at that commit which are hidden though `exclude` does not name them, such as a hidden file's new name. */
   hidden: z.array(z.string()).optional(),
-  /** By path, the first and last line of each hunk of the diff that was read. */
-  hunks: z.record(z.string(), z.array(z.tuple([z.int(), z.int()]))),
-  /** The changed files whose diff was not read: how many, and the first few, by reason. */
-  unread: z.array(
-    z.object({
-      why: z.enum(["binary", "large", "excluded", "limit", "unlisted"]),
-      count: z.int(),
-      paths: z.array(z.string()),
-    }),
-  ),
+  ...Coverage.shape,
 });
 export type Matter = z.infer<typeof Matter>;
 
 export const State = z.object({
   id: z.string(),
-  phase: z.enum([
-    "frame",
-    "seat",
-    "openings",
-    "tensions",
-    "rebuttals",
-    "positions",
-    "synthesis",
-    // At rest: a question is open; it has finished; it ended with no synthesis.
-    "asking",
-    "decided",
-    "adjourned",
-  ]),
+  phase: z.string(),
   matter: Matter,
   question: Question.nullable(),
   /** `answer` is verbatim, and `letter` is set when it picked an option. */
@@ -116,27 +96,6 @@ export const State = z.object({
 });
 export type State = z.infer<typeof State>;
 
-export function newCouncil(id: string, matter: Matter): State {
-  return {
-    id,
-    phase: matter.kind === "deadlock" ? "seat" : "frame",
-    matter,
-    question: null,
-    answers: [],
-    frame: null,
-    seats: [],
-    lateSeat: false,
-    excused: [],
-    openings: [],
-    tensions: [],
-    note: "",
-    owed: [],
-    rebuttals: [],
-    shifts: [],
-    synthesis: null,
-  };
-}
-
 /** An embedded council asks nobody anything. */
 export function isEmbedded(state: State): boolean {
   return state.matter.kind === "deadlock";
@@ -147,8 +106,4 @@ export function present(state: State): Advisor[] {
   return state.seats
     .map(({ name }) => name)
     .filter((name) => !state.excused.some((gone) => gone.name === name));
-}
-
-export function asking(state: State, question: Question): State {
-  return { ...state, phase: "asking", question };
 }

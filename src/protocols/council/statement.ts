@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { BadReply, Problem } from "../../engine/errors.ts";
-import type { Change, Question, StepInput } from "../../engine/protocol.ts";
 import { Text } from "../../engine/reply.ts";
+import type { Change, Question, StepInput } from "../../engine/step.ts";
 import { type Advisor, advisorBrief, FACILITATOR, FACILITATOR_BRIEF } from "./advisors.ts";
 import { present, type State } from "./state.ts";
 
@@ -52,7 +52,7 @@ async function characterProblems(
   return inCharacter ? [] : [`Out of character: ${reminder || rationale}`];
 }
 
-export function excusing(state: State, name: Advisor, stage: string, reason: string): Change<State> {
+export function excusing(state: State, name: Advisor, stage: string, reason: string): Change<State, never> {
   const excused = state.excused.some((gone) => gone.name === name)
     ? state.excused
     : [...state.excused, { name, reason }];
@@ -60,6 +60,6 @@ export function excusing(state: State, name: Advisor, stage: string, reason: str
 }
 
 /** A debate needs two voices. With fewer, there is no synthesis. */
-export function onTo(state: State, phase: State["phase"]): State {
-  return { ...state, phase: present(state).length < 2 ? "adjourned" : phase };
+export function roundOutcome(state: State): "done" | "deserted" {
+  return present(state).length < 2 ? "deserted" : "done";
 }

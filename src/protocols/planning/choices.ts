@@ -1,5 +1,6 @@
 import type { Command } from "../../engine/forum.ts";
-import type { Change, Doc } from "../../engine/protocol.ts";
+import type { Change } from "../../engine/step.ts";
+import type { Doc } from "../../engine/templates.ts";
 import type { State, Strategy } from "./state.ts";
 
 type Choice = Strategy["choices"][number];

@@ -1,58 +1,46 @@
 import { closest, distance } from "fastest-levenshtein";
 import { messageOf } from "../../engine/errors.ts";
 import type { Command } from "../../engine/forum.ts";
-import type { Change, Doc } from "../../engine/protocol.ts";
 import type { Session } from "../../engine/session.ts";
+import type { Change } from "../../engine/step.ts";
+import type { Doc } from "../../engine/templates.ts";
 import { firstWord, slashIn } from "../../text/slash.ts";
+import type { Protocol, Slash } from "../protocol.ts";
 import { accept, RESERVATION, withPicks } from "./choices.ts";
 import { openBlockers, withPosts } from "./ledger.ts";
 import { rosterIn } from "./roster.ts";
-import { Instruction, type Phase, type State } from "./state.ts";
+import { Instruction, type State } from "./state.ts";
 
-export const VERBS = ["revise", "replan", "accept", "overrule", "uphold", "stop", "resume", "issues"];
-
-/** The phases in which the Architect's work stands, and must be done again if its grounds change. */
-const DESIGNED: readonly Phase[] = ["specs", "master", "audit", "passed", "failed"];
+export const VERBS: Protocol["verbs"] = {
+  revise: { usage: "<text...>", does: "change a plan as you say, or answer a Q-n" },
+  replan: { usage: "[text...]", does: "plan again from the strategy, or answer the Planner" },
+  accept: { usage: "[Q-n...]", does: "take a plan's recommendations on its open choices", free: true },
+  overrule: { usage: "<O-n> <reason...>", does: "close an open blocker against its raiser" },
+  uphold: { usage: "<O-n...>", does: "close an open blocker, and make the plan follow it" },
+};
+const WORDS = [...Object.keys(VERBS), "stop", "resume", "issues"];
 
 const RULINGS = ["overrule", "uphold"];
 const NEXT_RULING = /\n[^\S\n]*\/plan:?\s+(?=(?:overrule|uphold)\b)/i;
 
 /** Reads what follows `/plan`. Whatever is no command gets help. */
-export function planCommand(rest: string): Pick<Command, "verb" | "text" | "refusal"> {
+export function read(rest: string): Slash {
   const { word, text } = firstWord(rest);
-  if (VERBS.includes(word)) {
+  const refused = (refusal: Doc): Slash => ({ verb: word === "help" ? word : "", text: "", refusal });
+  if (word === "accept" && RESERVATION.test(text))
+    return refused({ template: "planning/answers/reservation", data: {} });
+  if (WORDS.includes(word)) {
     // A second command must not be taken for the first one's text. But a stop is never refused.
     const parts = RULINGS.includes(word) ? rest.split(NEXT_RULING) : [rest];
-    const twice = word !== "stop" && parts.some((part) => slashIn(part));
+    const twice = word !== "stop" && parts.some((part) => slashIn(part, ["plan", "council"]));
     return twice ? refused({ template: "planning/answers/one-command", data: {} }) : { verb: word, text };
   }
-  const meant = closest(word.slice(0, 20), VERBS);
+  const meant = closest(word.slice(0, 20), WORDS);
   const mistyped = word !== "help" && distance(word.slice(0, 20), meant) <= 2;
   return refused({
     template: "answers/help",
     data: { typed: `/plan ${word}`, meant: mistyped ? `/plan ${meant}` : null },
   });
-}
-
-/**
- * The verb with which a comment tries to steer a plan: "" if it is mistyped, in the command's own name too.
- * Undefined for any other comment, and for what only asks for help or for issues.
- */
-export function attemptIn(comment: string): string | undefined {
-  const slash = slashIn(comment);
-  if (slash?.name === "plan") {
-    const { verb, text, refusal } = planCommand(slash.rest);
-    if (["help", "issues"].includes(firstWord(slash.rest).word)) return undefined;
-    return refusal || (verb === "accept" && RESERVATION.test(text)) ? "" : verb;
-  }
-  const [, first = "", second = ""] = /^\s*[/\\] ?([a-z_-]{3,20})[: ]*([a-z]{0,20})/i.exec(comment) ?? [];
-  const isNear = (typed: string): boolean =>
-    VERBS.some((verb) => distance(typed.toLowerCase(), `plan${verb}`) <= 2);
-  return isNear(first) || isNear(first + second) ? "" : undefined;
-}
-
-export function refused(refusal: Doc): Pick<Command, "verb" | "text" | "refusal"> {
-  return { verb: "help", text: "", refusal };
 }
 
 export function obey({ state }: Session<State>, command: Command): Change<State> | Doc {
@@ -73,7 +61,7 @@ export function obey({ state }: Session<State>, command: Command): Change<State>
   return {
     subject: `instruction(${verb}): ${instructed.instructions.at(-1)?.id} from ${by}`,
     rationale: text,
-    state: redesign(withPicks(instructed, verb === "edit" ? "" : text), state.audits.grant),
+    ...redesign(withPicks(instructed, verb === "edit" ? "" : text), state.audits.grant),
   };
 }
 
@@ -96,11 +84,11 @@ function reopened(state: State, audits: number): State {
   };
 }
 
-function redesign(state: State, audits: number): State {
-  const needless = state.phase === "council" && openBlockers(state.ledger).length === 0;
+/** With no blocker left open, a council on the deadlock is needless too. */
+function redesign(state: State, audits: number): Pick<Change<State>, "state" | "outcome"> {
   return {
-    ...reopened(state, audits),
-    phase: needless || DESIGNED.includes(state.phase) ? "architecture" : state.phase,
+    state: reopened(state, audits),
+    outcome: openBlockers(state.ledger).length > 0 ? "instructed" : "settled",
   };
 }
 
@@ -118,9 +106,9 @@ function replan(state: State, { by, text }: Command): Change<State> | Doc {
   return {
     subject: `replan: asked by ${by}`,
     rationale: text,
+    outcome: "replan",
     state: {
       ...reopened(state, state.audits.grant),
-      phase: "strategy",
       seating: { ...state.seating, fixed },
       amendments: [...state.amendments, ...(text.trim() ? [{ by, text, questions }] : [])],
     },
@@ -138,6 +126,7 @@ function ruleOnAll(state: State, command: Command): Change<State> | Doc {
   }
   return {
     state: made.at(-1)?.state ?? state,
+    outcome: made.at(-1)?.outcome,
     subject: made.map(({ subject }) => subject).join("; "),
     rationale: made.map(({ rationale }) => rationale).join("\n\n"),
   };
@@ -169,5 +158,5 @@ function rule(state: State, command: Command): Change<State> | Doc {
       text: [claim, remedy, reason].join(" ").trim(),
     });
   }
-  return { subject: `${verb}: ${ids.join(", ")} by ${by}`, rationale: reason, state: redesign(after, 1) };
+  return { subject: `${verb}: ${ids.join(", ")} by ${by}`, rationale: reason, ...redesign(after, 1) };
 }

@@ -1,29 +1,37 @@
+import { z } from "zod";
 import { editsOf } from "../../engine/edits.ts";
-import type { LostBase } from "../../engine/forum.ts";
-import type { Surroundings } from "../../engine/protocol.ts";
-import { changedSinceSeal, type Halt, type Session } from "../../engine/session.ts";
+import type { Surroundings } from "../../engine/forum.ts";
+import { LostBase } from "../../engine/forum.ts";
+import { changedSinceSeal, Halt, type Session } from "../../engine/session.ts";
 import { unanswered } from "./choices.ts";
 import { openBlockers } from "./ledger.ts";
-import { next } from "./next.ts";
+import { route } from "./route.ts";
 import type { State } from "./state.ts";
 
-/** Where the work on a plan stands. */
-export type Situation =
-  | { kind: "running" }
+const Names = z.array(z.string());
+const kind = <const K extends string, F extends z.ZodRawShape>(name: K, fields: F) =>
+  z.object({ kind: z.literal(name), ...fields });
+
+const Unfinished = z.discriminatedUnion("kind", [
+  kind("running", {}),
   /** Steps are due, but no runner has the session. */
-  | { kind: "paused" }
-  | { kind: Halt["kind"]; reason: string }
-  | { kind: "questions"; questions: string[] }
-  | { kind: "rejected"; findings: string[] }
+  kind("paused", {}),
+  Halt,
+  kind("questions", { questions: Names }),
+  kind("rejected", { findings: Names }),
   /** `instructs`: a maintainer made the edit, so the next command takes it up. */
-  | { kind: "edited"; paths: string[]; instructs: boolean }
-  | { kind: "outside"; paths: string[] }
-  | { kind: "deadlock"; blockers: string[] }
+  kind("edited", { paths: Names, instructs: z.boolean() }),
+  kind("outside", { paths: Names }),
+  kind("deadlock", { blockers: Names }),
   /** A council on the pull request has yet to be decided. */
-  | { kind: "debating"; councils: string[] }
+  kind("debating", { councils: Names }),
   /** Instructions were given in passing, and wait for a command to take them up. */
-  | { kind: "instructed"; count: number }
-  | { kind: "passed" };
+  kind("instructed", { count: z.int() }),
+]);
+
+/** Where the work on a plan stands. */
+export const Situation = z.discriminatedUnion("kind", [Unfinished, kind("passed", {})]);
+export type Situation = z.infer<typeof Situation>;
 
 export function situationOf(
   session: Session<State>,
@@ -31,7 +39,7 @@ export function situationOf(
 ): Situation {
   const { state, run } = session;
   if (run.halt) return run.halt;
-  if (next(state).length > 0) return { kind: run.lease ? "running" : "paused" };
+  if (route.next(state).length > 0) return { kind: run.lease ? "running" : "paused" };
   if (state.phase === "questions") return { kind: "questions", questions: state.strategy?.questions ?? [] };
   if (state.phase !== "passed" || state.audit?.verdict !== "PASS") {
     return { kind: "rejected", findings: state.audit?.findings ?? [] };
@@ -46,18 +54,20 @@ export function situationOf(
 }
 
 /** Why a plan may not merge now. */
-export type Hold =
-  | Exclude<Situation, { kind: "passed" }>
-  | LostBase
-  | { kind: "retargeted"; from: string; to: string }
-  | { kind: "changes-requested"; by: string[] }
+export const Hold = z.discriminatedUnion("kind", [
+  Unfinished,
+  LostBase,
+  kind("retargeted", { from: z.string(), to: z.string() }),
+  kind("changes-requested", { by: Names }),
   /** A maintainer's latest command was mistyped, or could not be followed. */
-  | { kind: "misread"; by: string }
-  | { kind: "issue-closed" }
-  | { kind: "draft" }
-  | { kind: "config"; problem: string }
-  | { kind: "choices"; ids: string[] }
-  | { kind: "manual" };
+  kind("misread", { by: z.string() }),
+  kind("issue-closed", {}),
+  kind("draft", {}),
+  kind("config", { problem: z.string() }),
+  kind("choices", { ids: Names }),
+  kind("manual", {}),
+]);
+export type Hold = z.infer<typeof Hold>;
 
 /** Nothing is lost when one of these is answered and not obeyed: the session already is as it asks. */
 const HARMLESS = ["resume", "stop", "accept"];

@@ -39,16 +39,22 @@ export const Objection = z.object({
 });
 export type Objection = z.infer<typeof Objection>;
 
-export type Standing =
+const Standing = z.enum([
   /** Its author has yet to answer, or to answer again after the raiser held. */
-  | "unanswered"
+  "unanswered",
   /** A declined blocker. */
-  | "disputed"
+  "disputed",
   /** Against a requirement or a constraint, so it is the Auditor's to weigh. */
-  | "referred"
+  "referred",
   /** A concern left standing after a refine, which nobody answers. */
-  | "noted"
-  | Exclude<Post["move"], "held">;
+  "noted",
+  ...Post.shape.move.exclude(["held"]).options,
+]);
+type Standing = z.infer<typeof Standing>;
+
+/** An objection as reports and templates show it. */
+export const Described = Objection.extend({ standing: Standing, last: Post.nullable() });
+export type Described = z.infer<typeof Described>;
 
 /** The authors of the two files that bind the panel. They are not on it, and do not answer. */
 export const UPSTREAM: ReadonlyMap<string, string> = new Map([
@@ -112,8 +118,7 @@ export function withPosts(
   }));
 }
 
-/** For templates. */
-export function described(objection: Objection): Objection & { standing: Standing; last: Post | null } {
+export function described(objection: Objection): Described {
   return { ...objection, standing: standingOf(objection), last: objection.posts.at(-1) ?? null };
 }
 

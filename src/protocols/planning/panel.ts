@@ -37,23 +37,18 @@ export function begin(state: State, work: keyof Work): State {
     const before = status[name] ?? { draft: "pending", review: "pending", refine: "pending" };
     status[name] = { ...before, refine: "pending", [work]: "in_progress" };
   }
-  return { ...state, phase: work, status };
+  return { ...state, status };
 }
 
 export function atWork(state: State, work: keyof Work): Seat[] {
   return rosterOf(state).filter(({ name }) => state.status[name]?.[work] === "in_progress");
 }
 
-/** Marks one specialist done. The last to finish moves the panel on. */
-export function finish(state: State, name: string, work: keyof Work): State {
+/** Marks one specialist done. The phase is done when the last of them is. */
+export function finish(state: State, name: string, work: keyof Work): { state: State; outcome?: "done" } {
   const own = state.status[name];
   const done: State = own
     ? { ...state, status: { ...state.status, [name]: { ...own, [work]: "complete" } } }
     : state;
-  if (atWork(done, work).length > 0) return done;
-  if (work === "review") return begin(done, "refine");
-  // A lone specialist has nobody to review it.
-  return work === "draft" && rosterOf(state).length > 1
-    ? begin(done, "review")
-    : { ...done, phase: "consensus" };
+  return atWork(done, work).length > 0 ? { state: done } : { state: done, outcome: "done" };
 }

@@ -1,4 +1,5 @@
-import type { Doc, Persona } from "../../engine/protocol.ts";
+import type { Persona } from "../../engine/step.ts";
+import type { Prompt } from "../../engine/templates.ts";
 import { Advisor, FACILITATOR } from "../council/advisors.ts";
 
 const officer = (name: string, tag: string): Persona => ({ name, tag, role: name });
@@ -10,14 +11,7 @@ export const IMPLEMENTATION_ENGINEER = officer("implementation-engineer", "04");
 export const AUDITOR = officer("auditor", "05");
 export const MASTER_PLANNER = officer("master-planner", "master-planner");
 
-export const OFFICERS = [
-  PLANNER,
-  SECURITY_COUNSEL,
-  ARCHITECT,
-  IMPLEMENTATION_ENGINEER,
-  MASTER_PLANNER,
-  AUDITOR,
-];
+const OFFICERS = [PLANNER, SECURITY_COUNSEL, ARCHITECT, IMPLEMENTATION_ENGINEER, MASTER_PLANNER, AUDITOR];
 
 export const BUILT_IN_SPECIALISTS = [
   "architecture",
@@ -31,8 +25,11 @@ export const BUILT_IN_SPECIALISTS = [
 
 export const MOST_SEATS = 7;
 
+/** The role of every seat on the panel. */
+export const SPECIALIST = "specialist";
+
 export function specialist(name: string): Persona {
-  return { name, tag: name, role: "specialist" };
+  return { name, tag: name, role: SPECIALIST };
 }
 
 /** A seat's name goes into file names, log tags and trailers, where it must not pass for anything else. */
@@ -51,12 +48,15 @@ export function seatNameProblem(name: string): string | undefined {
   return undefined;
 }
 
-export function officerBrief(persona: Persona): Doc {
+export function officerBrief(persona: Persona): Prompt {
   return { template: `planning/personas/${persona.name}`, data: {} };
 }
 
 /** `custom` holds a repository's own descriptions, which take the place of ours. */
-export function specialistBrief(seat: { name: string; focus: string }, custom: Record<string, string>): Doc {
+export function specialistBrief(
+  seat: { name: string; focus: string },
+  custom: Record<string, string>,
+): Prompt {
   const description = custom[seat.name] ?? null;
   const builtIn = description === null && BUILT_IN_SPECIALISTS.includes(seat.name);
   return { template: "planning/personas/specialist", data: { ...seat, description, builtIn } };

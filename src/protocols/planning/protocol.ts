@@ -1,17 +1,48 @@
-import type { Protocol } from "../../engine/protocol.ts";
-import { obey } from "./commands.ts";
-import { CONTEXT } from "./files.ts";
-import { next } from "./next.ts";
+import type { Protocol } from "../protocol.ts";
+import { obey, read, VERBS } from "./commands.ts";
+import { branchOf, CONTEXT, folderOf } from "./files.ts";
+import { Report, reportOf } from "./report.ts";
+import { route } from "./route.ts";
 import { State } from "./state.ts";
+import { briefChange } from "./steps/brief.ts";
 import { view } from "./view.ts";
 
-export const planning: Protocol<State> = {
+export const planning: Protocol<State, Report> = {
   name: "plan",
+  templates: "planning",
+  branchOf,
+  folderOf,
+  sessionOf: (id) => id,
+  forum: "pull",
+  words: {
+    request: "brief",
+    session: "session",
+    does: "plan a change",
+    base: "the commit to plan against",
+    empty: 'The brief is empty. Say what to plan: plan-council plan "Add …"',
+  },
+  verbs: VERBS,
+
   state: State,
-  topic: ({ state, files }) => ({ ...state.base, request: files.get(CONTEXT) ?? "" }),
+  route,
   // The strategy's entry holds the core intent, and the audit's holds the latest lessons.
   pinned: ["strategy", "audit"],
-  next,
+  open: briefChange,
+  origin: ({ base, request }) => ({ ref: base.ref, issue: request.issue ?? undefined }),
+  topic: ({ state, files }) => ({ commit: state.base.commit, request: files.get(CONTEXT) ?? "" }),
+  read,
   obey,
+  absent: { template: "answers/no-session", data: {} },
+
   view,
+  Report,
+  report: reportOf,
+  headline: ({ title, situation, hold, landing, verdict, planPath }) => ({
+    title,
+    standing: (landing ?? (hold?.kind === "manual" ? null : hold) ?? situation).kind,
+    succeeded: situation.kind === "passed",
+    verdict,
+    planPath,
+  }),
+  screen: (data) => ({ template: "planning/report", data }),
 };

@@ -1,4 +1,5 @@
-import type { Doc, StepInput } from "../../engine/protocol.ts";
+import type { StepInput } from "../../engine/step.ts";
+import type { Prompt } from "../../engine/templates.ts";
 import { CONSTRAINTS, planAfter, STRATEGY } from "./files.ts";
 import { described, type Objection } from "./ledger.ts";
 import { type Instruction, rosterOf, type State } from "./state.ts";
@@ -17,7 +18,7 @@ export interface Reading {
 export function reading(
   input: StepInput,
   { files = [], objections = [], closed = [], instructions = [] }: Reading = {},
-): Doc {
+): Prompt {
   const present = [STRATEGY, CONSTRAINTS, ...files].flatMap((name) => {
     const text = name && input.files.get(name);
     return text ? [{ name, text }] : [];

@@ -1,46 +1,44 @@
-import { type Cost, costOf } from "../../engine/cost.ts";
-import type { Landing } from "../../engine/forum.ts";
-import type { Surroundings } from "../../engine/protocol.ts";
+import { z } from "zod";
+import { costOf } from "../../engine/cost.ts";
+import { Landing, type Surroundings } from "../../engine/forum.ts";
 import type { Session } from "../../engine/session.ts";
+import { Report as Common } from "../protocol.ts";
 import { unanswered } from "./choices.ts";
-import type { Consensus } from "./consensus.ts";
+import { Consensus } from "./consensus.ts";
 import { branchOf, folderOf, MASTER_PLAN } from "./files.ts";
-import { gate, type Hold, type Situation, situationOf } from "./gate.ts";
-import { described, dissent, standing } from "./ledger.ts";
-import { type Revision, revisionOf } from "./revision.ts";
-import { rosterOf, type State, type Verdict, type Work } from "./state.ts";
-
-type Described = ReturnType<typeof described>;
+import { gate, Hold, Situation, situationOf } from "./gate.ts";
+import { Described, described, dissent, standing } from "./ledger.ts";
+import { Revision, revisionOf } from "./revision.ts";
+import { route } from "./route.ts";
+import { rosterOf, Seat, State, Strategy, Verdict, Work } from "./state.ts";
 
 /** A session in brief. The status comment, the CLI, `--json` and the Action's outputs all show this. */
-export interface Report
-  extends Pick<State, "phase" | "rounds" | "audits" | "base" | "previous" | "instructions"> {
-  session: string;
-  title: string;
-  branch: string;
-  situation: Situation;
+export const Report = Common.extend({
+  ...State.pick({ rounds: true, audits: true, base: true, previous: true, instructions: true }).shape,
+  title: z.string(),
+  phase: route.phase,
+  situation: Situation,
   /** Why it may not merge now. Null when it may, or has. */
-  hold: Hold | null;
-  landing: Landing | null;
+  hold: Hold.nullable(),
+  landing: Landing.nullable(),
   /** Null unless the audit is of the plan as it stands. */
-  verdict: Verdict | null;
-  consensus: Consensus | null;
-  planPath: string | null;
-  choices: ReturnType<typeof unanswered>;
-  panel: ({ name: string; focus: string } & Partial<Work>)[];
-  ledger: Described[];
-  dissent: Described[];
-  changed: Described[];
+  verdict: Verdict.nullable(),
+  consensus: Consensus.nullable(),
+  planPath: z.string().nullable(),
+  choices: z.array(Strategy.shape.choices.element.extend({ assumed: z.string().nullable() })),
+  panel: z.array(Seat.extend(Work.shape)),
+  ledger: z.array(Described),
+  dissent: z.array(Described),
+  changed: z.array(Described),
   /** What a deadlocked panel's council advised. */
-  advice: string | null;
-  revision: Revision | null;
-  cost: Cost;
-  leaseExpires: string | null;
-}
+  advice: z.string().nullable(),
+  revision: Revision.nullable(),
+});
+export type Report = z.infer<typeof Report>;
 
 export function reportOf(session: Session<State>, surroundings: Surroundings): Report {
   const { state, run, files } = session;
-  const { id, phase, rounds, audits, base, ledger } = state;
+  const { id, rounds, audits, base, ledger } = state;
   const situation = situationOf(session, surroundings);
   const hold = surroundings.landing ? "merge" : gate(session, surroundings);
   const judged = ["passed", "deadlock", "debating", "instructed", "rejected"].includes(situation.kind);
@@ -55,7 +53,7 @@ export function reportOf(session: Session<State>, surroundings: Surroundings): R
     branch: branchOf(id),
     planPath: files.has(MASTER_PLAN) ? `${folderOf(id)}/${MASTER_PLAN}` : null,
     base,
-    phase,
+    phase: route.phase.parse(state.phase),
     rounds,
     audits,
     choices: unanswered(state),

@@ -1,7 +1,7 @@
 import { type ZodType, z } from "zod";
 import type { Source } from "../../engine/model.ts";
-import type { Question, StepInput } from "../../engine/protocol.ts";
 import { Text } from "../../engine/reply.ts";
+import type { Question, StepInput } from "../../engine/step.ts";
 import { PLANNER } from "./personas.ts";
 
 const Findings = z.array(z.object({ finding: Text, url: Text }));
@@ -30,6 +30,7 @@ export async function researched<R extends { researchNeeds: string[] }>(
     reading: question.reading,
     aside: { name: "research", persona: PLANNER },
     job: { template: "planning/research", data: { ...question.job.data, draft: JSON.stringify(draft) } },
+    ids: question.ids,
     reply: Reply,
     onSearch: (found) => {
       for (const { url, title } of found) titles.set(url, title);

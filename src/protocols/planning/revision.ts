@@ -1,10 +1,13 @@
 import { createHash } from "node:crypto";
+import { z } from "zod";
 import type { PlanStep } from "../../plan/schema.ts";
-import type { State, StepMark } from "./state.ts";
+import { type State, StepMark } from "./state.ts";
 
-type Named = Pick<StepMark, "id" | "title">;
+const Named = StepMark.pick({ id: true, title: true });
+type Named = z.infer<typeof Named>;
 
-export type Revision = Record<"added" | "changed" | "dropped" | "kept", Named[]>;
+export const Revision = z.record(z.enum(["added", "changed", "dropped", "kept"]), z.array(Named));
+export type Revision = z.infer<typeof Revision>;
 
 const numberOf = ({ id }: Named): number => Number(id.slice("S-".length));
 

@@ -1,12 +1,10 @@
 import { z } from "zod";
 import { Citation } from "../../context/citation.ts";
 import { Text } from "../../engine/reply.ts";
+import { idLike } from "../../plan/schema.ts";
 import { State as Council } from "../council/state.ts";
 import { Consensus } from "./consensus.ts";
 import { Objection } from "./ledger.ts";
-
-export const idLike = (letters: string): z.ZodString =>
-  z.string().regex(new RegExp(`^${letters}-[1-9]\\d*$`), `must look like ${letters}-1`);
 
 // In every list that a model writes, the item ends on a short field: after long prose, lists get cut short.
 
@@ -52,7 +50,7 @@ export const Verdict = z.enum(["PASS", "FAIL", "REPLAN"]);
 export type Verdict = z.infer<typeof Verdict>;
 
 const Progress = z.enum(["pending", "in_progress", "complete"]);
-const Work = z.object({ draft: Progress, review: Progress, refine: Progress });
+export const Work = z.object({ draft: Progress, review: Progress, refine: Progress });
 export type Work = z.infer<typeof Work>;
 
 const Count = z.object({ current: z.int(), max: z.int() });
@@ -77,23 +75,7 @@ export type StepMark = z.infer<typeof StepMark>;
 
 export const State = z.object({
   id: z.string(),
-  phase: z.enum([
-    "strategy",
-    "security",
-    "draft",
-    "review",
-    "refine",
-    "consensus",
-    "council",
-    "architecture",
-    "specs",
-    "master",
-    "audit",
-    // At rest: the Planner needs answers; the audit passed; the audits ran out.
-    "questions",
-    "passed",
-    "failed",
-  ]),
+  phase: z.string(),
   rounds: Count,
   /** A maintainer's `revise` or `replan` allows `grant` more. */
   audits: z.object({ ...Count.shape, grant: z.int() }),
@@ -143,7 +125,6 @@ export const State = z.object({
   audit: z.object({ verdict: Verdict, summary: z.string(), findings: z.array(z.string()) }).nullable(),
 });
 export type State = z.infer<typeof State>;
-export type Phase = State["phase"];
 
 export function rosterOf(state: State): Seat[] {
   return state.strategy?.roster ?? [];

@@ -1,6 +1,5 @@
 import { lineOf } from "../../context/citation.ts";
-import type { Review, Thread, View } from "../../engine/forum.ts";
-import type { Surroundings } from "../../engine/protocol.ts";
+import type { Review, Surroundings, Thread, View } from "../../engine/forum.ts";
 import type { Session } from "../../engine/session.ts";
 import { unanswered } from "./choices.ts";
 import { folderOf, MASTER_PLAN, reviewFile } from "./files.ts";

@@ -4,9 +4,10 @@ import { GitHub, type RepoName } from "../../adapters/github/client.ts";
 import { Repository } from "../../adapters/github/repository.ts";
 import { CONFIG_PATHS, Config, loadConfig, type ReadFile } from "../../config/config.ts";
 import { modelDoor } from "../../context/door.ts";
+import { excludeAt } from "../../hosts/codebase.ts";
 import { baseOf, type GitHubRuntime } from "../../hosts/github/host.ts";
 import { configOf } from "../../hosts/github/live-config.ts";
-import { configSource, baseOf as localBase, readLocal } from "../../hosts/local/host.ts";
+import { configSource, baseOf as localBase, readLocal } from "../../hosts/local/clone.ts";
 import type { Runtime } from "../../hosts/ports.ts";
 import { scrubber } from "../../text/index.ts";
 import { readWorkflow, WORKFLOW_PATHS, type Workflow } from "../workflow.ts";
@@ -147,7 +148,11 @@ async function examineExclude(
 ): Promise<void> {
   if (!config) return;
   await findings.check("config", async () => {
-    const { warnings } = await modelDoor(config, secrets).open(git, commit);
+    const { warnings } = await modelDoor(config.exclude, secrets).open(
+      git,
+      commit,
+      await excludeAt(git, commit),
+    );
     return warnings.map((text) => warning("config", text));
   });
 }

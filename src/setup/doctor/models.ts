@@ -1,10 +1,11 @@
 import { z } from "zod";
 import type { Config } from "../../config/config.ts";
 import { modelDoor } from "../../context/door.ts";
-import { TOOLS } from "../../context/tools.ts";
+import { TOOL_INPUTS } from "../../context/tools.ts";
 import type { Model } from "../../engine/model.ts";
 import { modelsFor } from "../../hosts/models.ts";
-import { type Runtime, templates } from "../../hosts/ports.ts";
+import type { Runtime } from "../../hosts/ports.ts";
+import { templates } from "../../hosts/templates.ts";
 import { type Finding, ok, problem, unchecked, warning } from "./finding.ts";
 
 const OUTPUT_TOKENS = 1_024;
@@ -13,7 +14,7 @@ const Reply = z.object({ ready: z.boolean() });
 
 export async function modelFindings(runtime: Runtime, config: Config): Promise<Finding[]> {
   const { model, names, warnings } = modelsFor(runtime.model(), config);
-  const guarded = modelDoor(config, runtime.secrets).model(model);
+  const guarded = modelDoor(config.exclude, runtime.secrets).model(model);
   return [
     ...(await Promise.all(names.map((name) => call(guarded, name, config, runtime.signal)))),
     ...warnings.map((text) => warning("model", text)),
@@ -35,10 +36,10 @@ async function call(model: Model, name: string, { effort }: Config, stop: AbortS
       system: "",
       shared: [],
       task: prompt("doctor"),
-      tools: TOOLS.map((tool) => ({
-        name: tool.name,
-        input: tool.input,
-        description: prompt(`tools/${tool.name}`),
+      tools: Object.entries(TOOL_INPUTS).map(([name, input]) => ({
+        name,
+        input,
+        description: prompt(`tools/${name}`),
       })),
       reply: Reply,
     })

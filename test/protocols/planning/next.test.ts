@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { UNSEEN } from "../../../src/engine/protocol.ts";
+import { UNSEEN } from "../../../src/engine/forum.ts";
 import { digestsOf, newRun } from "../../../src/engine/session.ts";
 import { openBlockers } from "../../../src/protocols/planning/ledger.ts";
 import { next } from "../../../src/protocols/planning/next.ts";

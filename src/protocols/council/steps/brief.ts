@@ -1,33 +1,47 @@
-import { type ChangedFile, withinLimit } from "../../../context/diff.ts";
-import type { Change } from "../../../engine/protocol.ts";
+import { withinLimit } from "../../../context/diff.ts";
+import type { Change } from "../../../engine/step.ts";
 import { printable } from "../../../text/index.ts";
-import { type Remark, shown, withinRoom } from "../../request.ts";
+import { type Request, shown, withinRoom } from "../../request.ts";
 import { CONTEXT } from "../files.ts";
-import { type Matter, newCouncil, type State } from "../state.ts";
+import { route } from "../route.ts";
+import type { Matter, State } from "../state.ts";
 
 const COMMENT_CHARACTERS = 30_000;
 
-/** What a council is asked, as it stood at that moment. */
-export interface Brief extends Pick<Matter, "kind" | "title" | "by" | "commit" | "hidden"> {
-  question: string;
-  description: Remark | null;
-  /** The conversation, and on a pull request its review threads. */
-  comments: (Remark & { place: string | null })[];
-  files: ChangedFile[];
-  fileCount: number;
+export function newCouncil(id: string, matter: Matter): State {
+  return {
+    id,
+    phase: route.first,
+    matter,
+    question: null,
+    answers: [],
+    frame: null,
+    seats: [],
+    lateSeat: false,
+    excused: [],
+    openings: [],
+    tensions: [],
+    note: "",
+    owed: [],
+    rebuttals: [],
+    shifts: [],
+    synthesis: null,
+  };
 }
 
-export function briefChange(id: string, brief: Brief): Change<State> {
-  const { kind, by, commit, hidden = [] } = brief;
-  const { read, hunks, unread } = withinLimit(brief.files, brief.fileCount);
-  const matter = { kind, by, commit, title: printable(brief.title).trim(), hunks, unread };
-  const comments = withinRoom(brief.comments, COMMENT_CHARACTERS).map(shown);
+export function briefChange({ id, by, title, text, on, base: { commit }, changes }: Request): Change<State> {
+  const { files = [], fileCount = 0, hidden = [] } = changes ?? {};
+  const { read, hunks, unread } = withinLimit(files, fileCount);
+  const kind = changes ? "pull" : on ? "issue" : "question";
+  const matter: Matter = { kind, by, commit, title: printable(title).trim(), hunks, unread };
+  const said = on?.comments ?? [];
+  const comments = withinRoom(said, COMMENT_CHARACTERS).map(shown);
   const data = {
     ...matter,
-    question: printable(brief.question).trim(),
-    description: brief.description && shown(brief.description),
+    question: printable(text).trim(),
+    description: on ? shown(on.description) : null,
     comments,
-    leftOut: brief.comments.length - comments.length,
+    leftOut: said.length - comments.length,
     diff: read,
     // People are told which files were hidden. Models, which read this, are told only how many.
     unread: unread.map((group) => (group.why === "excluded" ? { ...group, paths: [] } : group)),

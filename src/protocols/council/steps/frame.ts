@@ -1,17 +1,27 @@
 import { z } from "zod";
-import type { Step } from "../../../engine/protocol.ts";
 import { Text } from "../../../engine/reply.ts";
+import type { StepKind } from "../../../engine/route.ts";
+import type { Step } from "../../../engine/step.ts";
 import { translate } from "../../../engine/translate.ts";
 import { FACILITATOR, FACILITATOR_BRIEF } from "../advisors.ts";
 import { CONTEXT, FRAME, reading } from "../files.ts";
-import { asking, Frame, type State } from "../state.ts";
+import { Frame, type State } from "../state.ts";
 
 /** After this many answers, the facilitator must work with what it has. */
 const MOST_QUESTIONS = 2;
 
 const Reply = z.object({ rationale: Text, ...Frame.shape, unclear: Text.nullable(), inEnglish: z.boolean() });
 
-export function frameStep(state: State): Step<State> {
+type Outcome = "framed" | "unclear";
+
+export const frame: StepKind<State, Outcome> = {
+  name: "frame",
+  roles: [FACILITATOR.role],
+  writes: () => [FRAME],
+  due: (state) => [frameStep(state)],
+};
+
+function frameStep(state: State): Step<State, Outcome> {
   const { answers } = state;
   return {
     id: `frame-${answers.length + 1}`,
@@ -32,7 +42,8 @@ export function frameStep(state: State): Step<State> {
         rationale,
         words,
         files: { [FRAME]: { template: "council/frame", data: { frame, answers, unclear: text } } },
-        state: text ? asking(latest, { kind: "unclear", text }) : { ...latest, frame, phase: "seat" },
+        outcome: text ? "unclear" : "framed",
+        state: text ? { ...latest, question: { kind: "unclear", text } } : { ...latest, frame },
       });
     },
   };

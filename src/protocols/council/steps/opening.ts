@@ -1,18 +1,28 @@
 import { z } from "zod";
-import type { Change, Step } from "../../../engine/protocol.ts";
 import { Text } from "../../../engine/reply.ts";
-import { type Advisor, advisor } from "../advisors.ts";
+import type { StepKind } from "../../../engine/route.ts";
+import type { Change, Step } from "../../../engine/step.ts";
+import { ADVISOR, type Advisor, advisor, FACILITATOR } from "../advisors.ts";
 import { openingFile, reading, SEATS } from "../files.ts";
 import { Opening, present, type State } from "../state.ts";
-import { excusing, onTo, statementOf } from "../statement.ts";
+import { excusing, roundOutcome, statementOf } from "../statement.ts";
 
 const Reply = z.object({ rationale: Text, ...Opening.shape });
 
-export function yetToOpen(state: State): Advisor[] {
+function yetToOpen(state: State): Advisor[] {
   return present(state).filter((name) => !state.openings.some((opening) => opening.name === name));
 }
 
-export function openingStep(state: State, name: Advisor): Step<State> {
+type Outcome = "done" | "deserted";
+
+export const opening: StepKind<State, Outcome> = {
+  name: "opening",
+  roles: [ADVISOR, FACILITATOR.role],
+  writes: ({ who }) => [openingFile(who)],
+  due: (state) => yetToOpen(state).map((name) => openingStep(state, name)),
+};
+
+function openingStep(state: State, name: Advisor): Step<State, Outcome> {
   return {
     id: `opening/${name}`,
     persona: advisor(name),
@@ -24,7 +34,7 @@ export function openingStep(state: State, name: Advisor): Step<State> {
         job: { template: "council/opening", data: { late: state.lateSeat } },
         reply: Reply,
       });
-      const record = (latest: State): Change<State> => {
+      const record = (latest: State): Change<State, Outcome> => {
         if ("excuse" in heard) return excusing(latest, name, "opening", heard.excuse);
         const { rationale, ...said } = heard.statement;
         const opening = { name, ...said };
@@ -43,7 +53,7 @@ export function openingStep(state: State, name: Advisor): Step<State> {
         const change = record(latest);
         return yetToOpen(change.state).length > 0
           ? change
-          : { ...change, state: onTo(change.state, "tensions") };
+          : { ...change, outcome: roundOutcome(change.state) };
       };
     },
   };

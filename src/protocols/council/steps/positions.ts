@@ -1,13 +1,21 @@
 import { z } from "zod";
-import type { Step } from "../../../engine/protocol.ts";
 import { onceEach, Text } from "../../../engine/reply.ts";
+import type { StepKind } from "../../../engine/route.ts";
+import type { Step } from "../../../engine/step.ts";
 import { FACILITATOR, FACILITATOR_BRIEF } from "../advisors.ts";
 import { POSITIONS, reading } from "../files.ts";
 import { present, Shift, type State } from "../state.ts";
 
 const Reply = z.object({ rationale: Text, shifts: z.array(Shift) });
 
-export function positionsStep(state: State): Step<State> {
+export const positions: StepKind<State, "done"> = {
+  name: "positions",
+  roles: [FACILITATOR.role],
+  writes: () => [POSITIONS],
+  due: (state) => [positionsStep(state)],
+};
+
+function positionsStep(state: State): Step<State, "done"> {
   return {
     id: "positions",
     persona: FACILITATOR,
@@ -18,6 +26,7 @@ export function positionsStep(state: State): Step<State> {
         persona: FACILITATOR_BRIEF,
         reading: reading(input, "rebuttal-"),
         job: { template: "council/positions", data: { advisors } },
+        ids: { shifts: advisors },
         reply: Reply,
         must: (given) =>
           onceEach(
@@ -30,7 +39,8 @@ export function positionsStep(state: State): Step<State> {
         subject: `positions: ${shifts.filter(({ kind }) => kind !== "unchanged").length} of ${shifts.length} moved`,
         rationale,
         files: { [POSITIONS]: { template: "council/positions", data: { shifts, level: "#" } } },
-        state: { ...latest, shifts, phase: "synthesis" },
+        outcome: "done",
+        state: { ...latest, shifts },
       });
     },
   };

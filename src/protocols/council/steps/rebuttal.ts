@@ -1,15 +1,25 @@
 import { z } from "zod";
-import type { Change, Step } from "../../../engine/protocol.ts";
 import { Text } from "../../../engine/reply.ts";
-import { advisor } from "../advisors.ts";
+import type { StepKind } from "../../../engine/route.ts";
+import type { Change, Step } from "../../../engine/step.ts";
+import { ADVISOR, advisor, FACILITATOR } from "../advisors.ts";
 import { reading, rebuttalFile, TENSIONS } from "../files.ts";
 import { Rebuttal, type State } from "../state.ts";
-import { excusing, onTo, statementOf } from "../statement.ts";
+import { excusing, roundOutcome, statementOf } from "../statement.ts";
 import { speakers } from "./tensions.ts";
 
 const Reply = z.object({ rationale: Text, ...Rebuttal.shape });
 
-export function rebuttalStep(state: State, { tension, name }: State["owed"][number]): Step<State> {
+type Outcome = "done" | "deserted";
+
+export const rebuttal: StepKind<State, Outcome> = {
+  name: "rebuttal",
+  roles: [ADVISOR, FACILITATOR.role],
+  writes: ({ who }) => [rebuttalFile(Number.parseInt(who, 10), who.replace(/^\d+-/, ""))],
+  due: (state) => state.owed.map((turn) => rebuttalStep(state, turn)),
+};
+
+function rebuttalStep(state: State, { tension, name }: State["owed"][number]): Step<State, Outcome> {
   return {
     id: `rebuttal/${tension}-${name}`,
     persona: advisor(name),
@@ -22,7 +32,7 @@ export function rebuttalStep(state: State, { tension, name }: State["owed"][numb
         job: { template: "council/rebuttal", data: { tension, title, own, theirs } },
         reply: Reply,
       });
-      const record = (latest: State): Change<State> => {
+      const record = (latest: State): Change<State, Outcome> => {
         if ("excuse" in heard) return excusing(latest, name, "rebuttal", heard.excuse);
         const { rationale, ...said } = heard.statement;
         const rebuttal = { tension, name, ...said };
@@ -43,7 +53,7 @@ export function rebuttalStep(state: State, { tension, name }: State["owed"][numb
       return (latest) => {
         const owed = latest.owed.filter((turn) => turn.tension !== tension || turn.name !== name);
         const change = record({ ...latest, owed });
-        return owed.length > 0 ? change : { ...change, state: onTo(change.state, "positions") };
+        return owed.length > 0 ? change : { ...change, outcome: roundOutcome(change.state) };
       };
     },
   };

@@ -1,9 +1,10 @@
 import { z } from "zod";
-import type { Step } from "../../../engine/protocol.ts";
 import { repeated, Text } from "../../../engine/reply.ts";
+import type { StepKind } from "../../../engine/route.ts";
+import type { Step } from "../../../engine/step.ts";
 import { Advisor, FACILITATOR, FACILITATOR_BRIEF } from "../advisors.ts";
 import { FRAME, reading, SEATS } from "../files.ts";
-import { asking, isEmbedded, type State } from "../state.ts";
+import { isEmbedded, type State } from "../state.ts";
 
 const SEATS_FOR = { narrow: 3, "several factors": 4, complex: 5 };
 
@@ -16,7 +17,16 @@ const Reply = z.object({
 });
 type Reply = z.infer<typeof Reply>;
 
-export function seatStep(state: State): Step<State> {
+type Outcome = "seated" | "unsure";
+
+export const seat: StepKind<State, Outcome> = {
+  name: "seat",
+  roles: [FACILITATOR.role],
+  writes: () => [SEATS],
+  due: (state) => [seatStep(state)],
+};
+
+function seatStep(state: State): Step<State, Outcome> {
   const answer = state.answers.find(({ question }) => question.kind === "role") ?? null;
   return {
     id: answer ? "seat-2" : "seat-1",
@@ -34,14 +44,16 @@ export function seatStep(state: State): Step<State> {
         return (latest) => ({
           subject: "seat: a role to confirm",
           rationale,
-          state: asking(latest, { kind: "role", roles: unknownRoles }),
+          outcome: "unsure",
+          state: { ...latest, question: { kind: "role", roles: unknownRoles } },
         });
       }
       return (latest) => ({
         subject: `seat: ${seats.map(({ name }) => name).join(", ")}`,
         rationale,
         files: { [SEATS]: { template: "council/seats", data: { seats } } },
-        state: { ...latest, seats, phase: "openings" },
+        outcome: "seated",
+        state: { ...latest, seats },
       });
     },
   };

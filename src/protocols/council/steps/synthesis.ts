@@ -1,10 +1,11 @@
 import { z } from "zod";
 import { citationProblems, lineOf } from "../../../context/citation.ts";
-import type { Step, StepInput } from "../../../engine/protocol.ts";
 import { Text } from "../../../engine/reply.ts";
+import type { StepKind } from "../../../engine/route.ts";
+import type { Step, StepInput } from "../../../engine/step.ts";
 import { FACILITATOR, FACILITATOR_BRIEF } from "../advisors.ts";
 import { openingFile, POSITIONS, reading, rebuttalFile, SYNTHESIS } from "../files.ts";
-import { asking, isEmbedded, type Located, Point, type State, Synthesis } from "../state.ts";
+import { isEmbedded, type Located, Point, type State, Synthesis } from "../state.ts";
 
 const Reply = z.object({
   rationale: Text,
@@ -14,7 +15,16 @@ const Reply = z.object({
 });
 type Reply = z.infer<typeof Reply>;
 
-export function synthesisStep(state: State): Step<State> {
+type Outcome = "asks" | "advises";
+
+export const synthesis: StepKind<State, Outcome> = {
+  name: "synthesis",
+  roles: [FACILITATOR.role],
+  writes: () => [SYNTHESIS],
+  due: (state) => [synthesisStep(state)],
+};
+
+function synthesisStep(state: State): Step<State, Outcome> {
   return {
     id: "synthesis",
     persona: FACILITATOR,
@@ -39,9 +49,12 @@ export function synthesisStep(state: State): Step<State> {
         subject: `synthesis: dissent by ${synthesis.dissent.advisor}`,
         rationale,
         files: { [SYNTHESIS]: { template: "council/synthesis", data: { synthesis, excused } } },
-        state: isEmbedded(latest)
-          ? { ...latest, synthesis, phase: "decided" }
-          : asking({ ...latest, synthesis }, { kind: "path", options: synthesis.paths }),
+        outcome: isEmbedded(latest) ? "advises" : "asks",
+        state: {
+          ...latest,
+          synthesis,
+          question: isEmbedded(latest) ? null : { kind: "path", options: synthesis.paths },
+        },
       });
     },
   };

@@ -1,9 +1,10 @@
 import { z } from "zod";
-import type { Step } from "../../../engine/protocol.ts";
 import { plural, Text } from "../../../engine/reply.ts";
+import type { StepKind } from "../../../engine/route.ts";
+import type { Step } from "../../../engine/step.ts";
 import { type Advisor, FACILITATOR, FACILITATOR_BRIEF } from "../advisors.ts";
 import { reading, TENSIONS } from "../files.ts";
-import { asking, isEmbedded, present, type State, Tension } from "../state.ts";
+import { isEmbedded, present, type State, Tension } from "../state.ts";
 
 const Reply = z.object({
   rationale: Text,
@@ -12,7 +13,16 @@ const Reply = z.object({
   agreedTooFast: z.boolean(),
 });
 
-export function tensionsStep(state: State): Step<State> {
+type Outcome = "found" | "untested" | "few" | "none";
+
+export const tensions: StepKind<State, Outcome> = {
+  name: "tensions",
+  roles: [FACILITATOR.role],
+  writes: () => [TENSIONS],
+  due: (state) => [tensionsStep(state)],
+};
+
+function tensionsStep(state: State): Step<State, Outcome> {
   return {
     id: state.lateSeat ? "tensions-2" : "tensions-1",
     persona: FACILITATOR,
@@ -23,6 +33,7 @@ export function tensionsStep(state: State): Step<State> {
         persona: FACILITATOR_BRIEF,
         reading: reading(input, "opening-"),
         job: { template: "council/tensions", data: { advisors } },
+        ids: { advisors },
         reply: Reply,
         must: ({ tensions }) => tensions.flatMap((tension) => sideProblems(tension, advisors)),
         should: ({ tensions }) => unheard(tensions, advisors),
@@ -30,12 +41,12 @@ export function tensionsStep(state: State): Step<State> {
       const { rationale, tensions, note } = reply;
       return (latest) => {
         const after = onwards({ ...latest, tensions, note }, reply.agreedTooFast);
-        const seated = after.phase === "openings" ? "; seats devils-advocate" : "";
+        const seated = after.outcome === "untested" ? "; seats devils-advocate" : "";
         return {
           subject: `tensions: ${plural(tensions.length, "tension")}${seated}`,
           rationale,
           files: { [TENSIONS]: { template: "council/tensions", data: { tensions, note, level: "#" } } },
-          state: after,
+          ...after,
         };
       };
     },
@@ -60,16 +71,15 @@ function unheard(tensions: readonly Tension[], advisors: readonly Advisor[]): st
     .map((name) => `${name} is on no side, and would not be heard again.`);
 }
 
-function onwards(state: State, agreedTooFast: boolean): State {
+function onwards(state: State, agreedTooFast: boolean): { state: State; outcome: Outcome } {
   const enough = state.tensions.length >= (isEmbedded(state) ? 1 : 2);
   if ((agreedTooFast || !enough) && !state.seats.some(({ name }) => name === "devils-advocate")) {
     const seat = { name: "devils-advocate" as const, reason: "The others agreed too fast." };
-    return { ...state, seats: [...state.seats, seat], lateSeat: true, phase: "openings" };
+    return { outcome: "untested", state: { ...state, seats: [...state.seats, seat], lateSeat: true } };
   }
-  if (enough) return { ...state, owed: speakers(state.tensions), phase: "rebuttals" };
-  return isEmbedded(state)
-    ? { ...state, phase: "synthesis" }
-    : asking(state, { kind: "few", tensions: state.tensions.length });
+  if (enough) return { outcome: "found", state: { ...state, owed: speakers(state.tensions) } };
+  if (isEmbedded(state)) return { outcome: "none", state };
+  return { outcome: "few", state: { ...state, question: { kind: "few", tensions: state.tensions.length } } };
 }
 
 /** One advisor speaks for each side: whoever on it has spoken least, so that everyone is heard. */

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { Citation, citationProblems } from "../../../context/citation.ts";
-import type { Step } from "../../../engine/protocol.ts";
 import { onceEach, plural, Text } from "../../../engine/reply.ts";
+import type { StepKind } from "../../../engine/route.ts";
+import type { Step } from "../../../engine/step.ts";
 import { ADVICE } from "../deadlock.ts";
 import { ARCHITECTURE } from "../files.ts";
 import { ARCHITECT, officerBrief } from "../personas.ts";
@@ -20,7 +21,14 @@ const Reply = z.object({
 });
 type Reply = z.infer<typeof Reply>;
 
-export function architectureStep(state: State): Step<State> {
+export const architecture: StepKind<State, "done"> = {
+  name: "architecture",
+  roles: [ARCHITECT.role],
+  writes: () => [ARCHITECTURE],
+  due: (state) => [architectureStep(state)],
+};
+
+function architectureStep(state: State): Step<State, "done"> {
   return {
     id: `architecture-${state.designs + 1}`,
     persona: ARCHITECT,
@@ -45,6 +53,7 @@ export function architectureStep(state: State): Step<State> {
             council: state.council,
           },
         },
+        ids: { instructions: owed },
         reply: Reply,
         must: (given) => [
           ...mappingProblems(given, state),
@@ -62,9 +71,9 @@ export function architectureStep(state: State): Step<State> {
         subject: `architecture: ${plural(reply.components.length, "component")}, ${plural(reply.decisions.length, "decision")}`,
         rationale: reply.rationale,
         files: { [ARCHITECTURE]: { template: "planning/architecture", data: { ...reply, facts } } },
+        outcome: "done",
         state: {
           ...latest,
-          phase: "specs",
           designs: latest.designs + 1,
           decided: [
             ...latest.decided.filter(({ id }) => !reply.choices.some((now) => now.id === id)),

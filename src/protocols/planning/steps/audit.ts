@@ -1,14 +1,15 @@
 import { z } from "zod";
 import { citationProblems } from "../../../context/citation.ts";
-import type { Step, StepInput } from "../../../engine/protocol.ts";
 import { onceEach, plural, Text } from "../../../engine/reply.ts";
+import type { StepKind } from "../../../engine/route.ts";
+import type { Step, StepInput } from "../../../engine/step.ts";
 import { type Check, checkSpecs } from "../../../plan/checks.ts";
 import { readPlan } from "../../../plan/schema.ts";
 import { ARCHITECTURE, AUDIT, CONTEXT, MASTER_PLAN, PLAN_JSON, SPECS } from "../files.ts";
 import { standing } from "../ledger.ts";
 import { AUDITOR, officerBrief } from "../personas.ts";
 import { findingsOf, reading } from "../reading.ts";
-import { type Phase, type State, Verdict } from "../state.ts";
+import { type State, Verdict } from "../state.ts";
 
 const Reply = z.object({
   rationale: Text,
@@ -20,7 +21,16 @@ const Reply = z.object({
 });
 type Reply = z.infer<typeof Reply>;
 
-export function auditStep(state: State): Step<State> {
+type Outcome = Verdict | "exhausted";
+
+export const audit: StepKind<State, Outcome> = {
+  name: "audit",
+  roles: [AUDITOR.role],
+  writes: () => [AUDIT],
+  due: (state) => [auditStep(state)],
+};
+
+function auditStep(state: State): Step<State, Outcome> {
   const number = state.audits.current + 1;
   return {
     id: `audit-${number}`,
@@ -49,6 +59,7 @@ export function auditStep(state: State): Step<State> {
             referred,
           },
         },
+        ids: { confirmations: promised, referrals: referred },
         reply: Reply,
         must: (given) => [
           ...onceEach(
@@ -79,9 +90,9 @@ export function auditStep(state: State): Step<State> {
           },
         },
         seal: true,
+        outcome: verdict !== "PASS" && number >= latest.audits.max ? "exhausted" : verdict,
         state: {
           ...latest,
-          phase: phaseAfter(verdict, number >= latest.audits.max),
           audits: { ...latest.audits, current: number },
           audit: { verdict, summary: reply.summary, findings },
         },
@@ -124,10 +135,4 @@ function obstacles({ confirmations, referrals, findings }: Reply, checks: readon
 function verdictOf(reply: Reply, findings: readonly string[]): Verdict {
   if (reply.referrals.some(({ upheld }) => upheld)) return "REPLAN";
   return reply.verdict === "PASS" && findings.length > 0 ? "FAIL" : reply.verdict;
-}
-
-function phaseAfter(verdict: Verdict, last: boolean): Phase {
-  if (verdict === "PASS") return "passed";
-  if (last) return "failed";
-  return verdict === "FAIL" ? "architecture" : "strategy";
 }

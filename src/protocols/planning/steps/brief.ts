@@ -1,61 +1,42 @@
-import type { Change } from "../../../engine/protocol.ts";
+import type { Change } from "../../../engine/step.ts";
 import { printable } from "../../../text/index.ts";
-import { type Remark, refuseIfTooLong, shown, withinRoom } from "../../request.ts";
+import { type Remark, type Request, refuseIfTooLong, shown, withinRoom } from "../../request.ts";
 import { CONTEXT } from "../files.ts";
 import { rosterIn } from "../roster.ts";
+import { route } from "../route.ts";
 import type { AskedSeat, State } from "../state.ts";
 
 const COMMENT_CHARACTERS = 100_000;
 
-/** A request as it stood when it was authorised. */
-export interface Brief {
-  title: string;
-  issue: number | null;
-  authorisedBy: string;
-  body: Remark;
-  comments: Remark[];
-}
-
-export interface Terms extends Pick<State, "id" | "base" | "previous"> {
-  /** `given` outranks a roster in the request, which outranks `usual` if a maintainer wrote it. */
-  seats: { given?: readonly string[] | undefined; usual: readonly string[]; custom: Record<string, string> };
-  maxRounds: number;
-  maxAudits: number;
-}
-
-export function briefChange(
-  brief: Brief,
-  { id, maxRounds, maxAudits, seats, ...terms }: Terms,
-): Change<State> {
-  refuseIfTooLong(brief.body.text);
-  const title = printable(brief.title).trim();
-  const body = shown(brief.body);
-  const comments = withinRoom(brief.comments, COMMENT_CHARACTERS).map(shown);
+export function briefChange(request: Request): Change<State> {
+  const { id, by, on, base, config } = request;
+  const asked = on?.description ?? { by, maintainer: true, text: request.text, typed: true };
+  refuseIfTooLong(asked.text);
+  const title = printable(request.title).trim();
+  const body = shown(asked);
+  const said = on?.comments ?? [];
+  const comments = withinRoom(said, COMMENT_CHARACTERS).map(shown);
+  const issue = on?.number ?? null;
+  const leftOut = said.length - comments.length;
   return {
     subject: `brief: ${title}`,
-    rationale: `Authorised by ${brief.authorisedBy}. The plan is for commit ${terms.base.commit}.`,
+    rationale: `Authorised by ${by}. The plan is for commit ${base.commit}.`,
     files: {
       [CONTEXT]: {
         template: "planning/context",
-        data: {
-          ...brief,
-          title,
-          body,
-          comments,
-          leftOut: brief.comments.length - comments.length,
-          base: terms.base,
-        },
+        data: { title, issue, authorisedBy: by, body, comments, leftOut, base },
       },
     },
     state: {
       id,
-      phase: "strategy",
-      rounds: { current: 0, max: maxRounds },
-      audits: { current: 0, max: maxAudits, grant: maxAudits },
+      phase: route.first,
+      rounds: { current: 0, max: config.max_rounds },
+      audits: { current: 0, max: config.max_audits, grant: config.max_audits },
       status: {},
-      request: { title, issue: brief.issue, by: brief.authorisedBy },
-      ...terms,
-      seating: { fixed: seatsOf(seats, body, comments), custom: seats.custom },
+      request: { title, issue, by },
+      base,
+      previous: request.previous ?? null,
+      seating: { fixed: seatsOf(request, body, comments), custom: config.custom_specialists },
       amendments: [],
       instructions: [],
       strategies: 0,
@@ -80,8 +61,9 @@ export function briefChange(
   };
 }
 
+/** Seats that were given outrank a roster in the request, which outranks the config's if a maintainer wrote it. */
 function seatsOf(
-  { given, usual, custom }: Terms["seats"],
+  { seats: given, config: { specialists: usual, custom_specialists: custom } }: Request,
   body: Remark,
   comments: readonly Remark[],
 ): AskedSeat[] {

@@ -1,18 +1,27 @@
-import { type Change, ORCHESTRATOR, type Step } from "../../../engine/protocol.ts";
 import { plural } from "../../../engine/reply.ts";
+import type { StepKind } from "../../../engine/route.ts";
+import { type Change, ORCHESTRATOR, type Step } from "../../../engine/step.ts";
 import { measure, outcomeOf } from "../consensus.ts";
-import { convene } from "../deadlock.ts";
+import { convene, DISPUTE } from "../deadlock.ts";
 import { consensusFile } from "../files.ts";
 import { described, openBlockers, standing } from "../ledger.ts";
-import { begin } from "../panel.ts";
 import { rosterOf, type State } from "../state.ts";
 
-export function consensusStep(state: State): Step<State> {
+type Outcome = ReturnType<typeof outcomeOf>;
+
+export const consensus: StepKind<State, Outcome> = {
+  name: "consensus",
+  roles: [],
+  writes: ({ number }) => [consensusFile(number), DISPUTE],
+  due: (state) => [consensusStep(state)],
+};
+
+function consensusStep(state: State): Step<State, Outcome> {
   const round = state.rounds.current;
   return { id: `consensus-${round}`, persona: ORCHESTRATOR, round, run: async () => count };
 }
 
-function count(state: State): Change<State> {
+function count(state: State): Change<State, Outcome> {
   const open = openBlockers(state.ledger);
   const signals = rosterOf(state).map(({ name }) => ({
     name,
@@ -31,10 +40,10 @@ function count(state: State): Change<State> {
   const counted = { ...state, consensus: [...state.consensus, now] };
   const outcome = outcomeOf(counted.consensus, state.rounds.max);
   const after = {
-    agreed: () => ({ files: {}, state: { ...counted, phase: "architecture" as const } }),
+    agreed: () => ({ files: {}, state: counted }),
     again: () => ({
       files: {},
-      state: begin({ ...counted, rounds: { ...state.rounds, current: now.round + 1 } }, "review"),
+      state: { ...counted, rounds: { ...state.rounds, current: now.round + 1 } },
     }),
     deadlock: () => convene(counted),
   }[outcome]();
@@ -48,6 +57,7 @@ function count(state: State): Change<State> {
         data: { ...now, outcome, signals, blockers: open.map(described) },
       },
     },
+    outcome,
     state: after.state,
   };
 }

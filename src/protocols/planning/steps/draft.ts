@@ -1,12 +1,13 @@
 import { z } from "zod";
 import { Citation, citationProblems, locate } from "../../../context/citation.ts";
-import type { Step, StepInput } from "../../../engine/protocol.ts";
 import { plural, Text } from "../../../engine/reply.ts";
+import type { StepKind } from "../../../engine/route.ts";
+import type { Step, StepInput } from "../../../engine/step.ts";
 import { draftFile } from "../files.ts";
-import { finish } from "../panel.ts";
-import { specialist, specialistBrief } from "../personas.ts";
+import { atWork, begin, finish } from "../panel.ts";
+import { SPECIALIST, specialist, specialistBrief } from "../personas.ts";
 import { reading } from "../reading.ts";
-import type { Seat, State } from "../state.ts";
+import { rosterOf, type Seat, type State } from "../state.ts";
 
 /** Something true of today's code, with the passage that shows it. */
 export const Fact = z.object({ fact: Text, ...Citation.shape });
@@ -34,7 +35,18 @@ export async function withLines<F extends Citation>(
   return facts.map((fact, index) => ({ ...fact, ...located[index] }));
 }
 
-export function draftStep(state: State, seat: Seat): Step<State> {
+type Outcome = "done" | "alone";
+
+export const draft: StepKind<State, Outcome> = {
+  name: "draft",
+  roles: [SPECIALIST],
+  writes: ({ who }) => [draftFile(who)],
+  conversations: (seats) => seats,
+  enter: (state) => begin(state, "draft"),
+  due: (state) => atWork(state, "draft").map((seat) => draftStep(state, seat)),
+};
+
+function draftStep(state: State, seat: Seat): Step<State, Outcome> {
   return {
     id: `draft/${seat.name}`,
     persona: specialist(seat.name),
@@ -54,7 +66,9 @@ export function draftStep(state: State, seat: Seat): Step<State> {
         files: {
           [draftFile(seat.name)]: { template: "planning/draft", data: { seat, plan: { ...plan, facts } } },
         },
-        state: finish(latest, seat.name, "draft"),
+        ...finish(latest, seat.name, "draft"),
+        // A lone specialist has nobody to review it.
+        ...(rosterOf(latest).length === 1 && { outcome: "alone" }),
       });
     },
   };

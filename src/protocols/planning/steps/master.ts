@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { Citation, citationProblems } from "../../../context/citation.ts";
 import { Problem } from "../../../engine/errors.ts";
-import type { Step } from "../../../engine/protocol.ts";
 import { onceEach, plural, Text } from "../../../engine/reply.ts";
+import type { StepKind } from "../../../engine/route.ts";
+import type { Step } from "../../../engine/step.ts";
 import { describedSteps, type Plan, readPlan } from "../../../plan/schema.ts";
 import { decidedChoices, openChoices } from "../choices.ts";
 import { ARCHITECTURE, latest as latestFile, MASTER_PLAN, PLAN_JSON, reviewFile, SPECS } from "../files.ts";
@@ -22,7 +23,14 @@ const Reply = z.object({
   contributions: z.array(z.object({ text: Text, name: z.string() })),
 });
 
-export function masterStep(state: State): Step<State> {
+export const master: StepKind<State, "done"> = {
+  name: "master",
+  roles: [MASTER_PLANNER.role],
+  writes: () => [MASTER_PLAN],
+  due: (state) => [masterStep(state)],
+};
+
+function masterStep(state: State): Step<State, "done"> {
   const round = state.rounds.current;
   return {
     id: `master-${state.designs}`,
@@ -44,6 +52,7 @@ export function masterStep(state: State): Step<State> {
           template: "planning/master",
           data: { again: input.files.has(MASTER_PLAN), findings: findingsOf(state), names },
         },
+        ids: { contributions: names },
         reply: Reply,
         must: ({ contributions }) =>
           onceEach(
@@ -63,9 +72,9 @@ export function masterStep(state: State): Step<State> {
             data: { ...reply, traps, ...byCode(latest, plan) },
           },
         },
+        outcome: "done",
         state: {
           ...latest,
-          phase: "audit",
           overview: State.shape.overview.parse({ summary: reply.summary, traps }),
           citations: { ...latest.citations, [MASTER_PLAN]: Citation.array().parse(reply.traps) },
         },

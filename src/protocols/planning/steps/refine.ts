@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { citationProblems } from "../../../context/citation.ts";
-import type { Step } from "../../../engine/protocol.ts";
 import { onceEach, Text } from "../../../engine/reply.ts";
+import type { StepKind } from "../../../engine/route.ts";
+import type { Step } from "../../../engine/step.ts";
 import { planAfter, refinedFile, reviewFile } from "../files.ts";
 import {
   ledgerBefore,
@@ -13,8 +14,8 @@ import {
   UPSTREAM,
   withPosts,
 } from "../ledger.ts";
-import { finish, partiesOf } from "../panel.ts";
-import { specialist, specialistBrief } from "../personas.ts";
+import { atWork, begin, finish, partiesOf } from "../panel.ts";
+import { SPECIALIST, specialist, specialistBrief } from "../personas.ts";
 import { reading } from "../reading.ts";
 import type { Seat, State } from "../state.ts";
 import { Proposal, withLines } from "./draft.ts";
@@ -31,7 +32,16 @@ const Reply = z.object({
 });
 type Reply = z.infer<typeof Reply>;
 
-export function refineStep(state: State, seat: Seat): Step<State> {
+export const refine: StepKind<State, "done"> = {
+  name: "refine",
+  roles: [SPECIALIST],
+  writes: ({ who, number }) => [refinedFile(who, number)],
+  conversations: (seats) => (seats > 1 ? seats : 0),
+  enter: (state) => begin(state, "refine"),
+  due: (state) => atWork(state, "refine").map((seat) => refineStep(state, seat)),
+};
+
+function refineStep(state: State, seat: Seat): Step<State, "done"> {
   const round = state.rounds.current;
   const { name } = seat;
   return {
@@ -58,6 +68,7 @@ export function refineStep(state: State, seat: Seat): Step<State> {
           template: "planning/refine",
           data: { round, owed, own: planAfter(input.files, name, round - 1), targets: [...targets.keys()] },
         },
+        ids: { answers: owed },
         reply: Reply,
         must: (given) => [
           ...onceEach(
@@ -95,7 +106,7 @@ export function refineStep(state: State, seat: Seat): Step<State> {
               data: { ...reply, seat, round, plan, raised },
             },
           },
-          state: finish(
+          ...finish(
             {
               ...latest,
               objectionsRaised: latest.objectionsRaised + raised.length,

@@ -1,6 +1,7 @@
 import { z } from "zod";
-import type { Step } from "../../../engine/protocol.ts";
 import { onceEach, plural, Text } from "../../../engine/reply.ts";
+import type { StepKind } from "../../../engine/route.ts";
+import type { Step } from "../../../engine/step.ts";
 import { planAfter, reviewFile } from "../files.ts";
 import {
   ledgerBefore,
@@ -14,8 +15,8 @@ import {
   UPSTREAM,
   withPosts,
 } from "../ledger.ts";
-import { finish, partiesOf, peersOf } from "../panel.ts";
-import { specialist, specialistBrief } from "../personas.ts";
+import { atWork, begin, finish, partiesOf, peersOf } from "../panel.ts";
+import { SPECIALIST, specialist, specialistBrief } from "../personas.ts";
 import { reading } from "../reading.ts";
 import { rosterOf, type Seat, type State } from "../state.ts";
 
@@ -27,7 +28,16 @@ const Reply = z.object({
 });
 type Reply = z.infer<typeof Reply>;
 
-export function reviewStep(state: State, seat: Seat): Step<State> {
+export const review: StepKind<State, "done"> = {
+  name: "review",
+  roles: [SPECIALIST],
+  writes: ({ who, number }) => [reviewFile(who, number)],
+  conversations: (seats) => (seats > 1 ? seats : 0),
+  enter: (state) => begin(state, "review"),
+  due: (state) => atWork(state, "review").map((seat) => reviewStep(state, seat)),
+};
+
+function reviewStep(state: State, seat: Seat): Step<State, "done"> {
   const round = state.rounds.current;
   const { name } = seat;
   return {
@@ -55,6 +65,7 @@ export function reviewStep(state: State, seat: Seat): Step<State> {
           template: "planning/review",
           data: { round, maxRounds: state.rounds.max, peers, own, targets: [...targets.keys()] },
         },
+        ids: { plans: peers, positions: own },
         reply: Reply,
         must: (given) => [
           ...onceEach(
@@ -95,7 +106,7 @@ export function reviewStep(state: State, seat: Seat): Step<State> {
               data: { ...reply, name, round, raised },
             },
           },
-          state: finish(
+          ...finish(
             {
               ...latest,
               objectionsRaised: latest.objectionsRaised + raised.length,

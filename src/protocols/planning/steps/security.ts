@@ -1,15 +1,22 @@
 import { z } from "zod";
-import type { Step } from "../../../engine/protocol.ts";
 import { plural, repeated, Text } from "../../../engine/reply.ts";
+import type { StepKind } from "../../../engine/route.ts";
+import type { Step } from "../../../engine/step.ts";
 import { CONSTRAINTS } from "../files.ts";
-import { begin } from "../panel.ts";
 import { officerBrief, SECURITY_COUNSEL } from "../personas.ts";
 import { findingsOf, reading } from "../reading.ts";
 import { Security, type State } from "../state.ts";
 
 const Reply = z.object({ rationale: Text, ...Security.shape });
 
-export function securityStep(state: State): Step<State> {
+export const security: StepKind<State, "done"> = {
+  name: "security",
+  roles: [SECURITY_COUNSEL.role],
+  writes: () => [CONSTRAINTS],
+  due: (state) => [securityStep(state)],
+};
+
+function securityStep(state: State): Step<State, "done"> {
   return {
     id: `security-${state.strategies}`,
     persona: SECURITY_COUNSEL,
@@ -29,7 +36,8 @@ export function securityStep(state: State): Step<State> {
         subject: `security: ${plural(security.threats.length, "threat")}, ${plural(security.constraints.length, "constraint")}`,
         rationale,
         files: { [CONSTRAINTS]: { template: "planning/security", data: { rationale, ...security } } },
-        state: begin({ ...latest, security, rounds: { ...latest.rounds, current: 1 } }, "draft"),
+        outcome: "done",
+        state: { ...latest, security, rounds: { ...latest.rounds, current: 1 } },
       });
     },
   };

@@ -1,6 +1,7 @@
 import { z } from "zod";
-import type { Step, StepInput } from "../../../engine/protocol.ts";
 import { plural, Text } from "../../../engine/reply.ts";
+import type { StepKind } from "../../../engine/route.ts";
+import type { Step, StepInput } from "../../../engine/step.ts";
 import { checkSpecs, MOST_FILES_PER_STEP } from "../../../plan/checks.ts";
 import { describedSteps, Plan, type PlanStep, Specs } from "../../../plan/schema.ts";
 import { MARKS } from "../../../text/index.ts";
@@ -32,7 +33,14 @@ function rewritingProblems(step: PlanStep, { scrub }: StepInput): string[] {
   );
 }
 
-export function specsStep(state: State): Step<State> {
+export const specs: StepKind<State, "done"> = {
+  name: "specs",
+  roles: [IMPLEMENTATION_ENGINEER.role],
+  writes: () => [SPECS, PLAN_JSON],
+  due: (state) => [specsStep(state)],
+};
+
+function specsStep(state: State): Step<State, "done"> {
   return {
     id: `specs-${state.designs}`,
     persona: IMPLEMENTATION_ENGINEER,
@@ -56,6 +64,7 @@ export function specsStep(state: State): Step<State> {
             mostFiles: MOST_FILES_PER_STEP,
           },
         },
+        ids: { owner: owners },
         reply: Reply,
         must: ({ steps }) => [
           ...steps
@@ -85,7 +94,8 @@ export function specsStep(state: State): Step<State> {
           [SPECS]: { template: "planning/specs", data: { ...specs, steps: describedSteps(specs.steps) } },
           [PLAN_JSON]: { json: plan },
         },
-        state: { ...withSteps(latest, specs.steps), phase: "master" },
+        outcome: "done",
+        state: withSteps(latest, specs.steps),
       });
     },
   };

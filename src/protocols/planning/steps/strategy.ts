@@ -1,8 +1,9 @@
 import { z } from "zod";
 import type { Files } from "../../../engine/branch.ts";
-import type { Step } from "../../../engine/protocol.ts";
 import { onceEach, plural, repeated, Text } from "../../../engine/reply.ts";
+import type { StepKind } from "../../../engine/route.ts";
 import { LOG_FILE, STATUS_FILE } from "../../../engine/session.ts";
+import type { Step } from "../../../engine/step.ts";
 import { translate } from "../../../engine/translate.ts";
 import { AUDIT, CONTEXT, folderOf, MASTER_PLAN, STRATEGY } from "../files.ts";
 import { BUILT_IN_SPECIALISTS, MOST_SEATS, officerBrief, PLANNER, seatNameProblem } from "../personas.ts";
@@ -28,7 +29,17 @@ const Reply = z.object({
 });
 type Reply = z.infer<typeof Reply>;
 
-export function strategyStep(state: State): Step<State> {
+type Outcome = "planned" | "unclear";
+
+export const strategy: StepKind<State, Outcome> = {
+  name: "strategy",
+  roles: [PLANNER.role],
+  writes: () => [STRATEGY],
+  mayDelete: (file) => file !== CONTEXT,
+  due: (state) => [strategyStep(state)],
+};
+
+function strategyStep(state: State): Step<State, Outcome> {
   return {
     id: `strategy-${state.strategies + 1}`,
     persona: PLANNER,
@@ -36,6 +47,7 @@ export function strategyStep(state: State): Step<State> {
     async run(input) {
       const earlierPlan =
         state.previous && (await input.repo.read(`${folderOf(state.previous)}/${MASTER_PLAN}`));
+      const fixed = state.seating.fixed.map(({ name }) => name);
       const given = await researched(input, {
         persona: officerBrief(PLANNER),
         reading: reading(input, {
@@ -51,13 +63,14 @@ export function strategyStep(state: State): Step<State> {
             again: state.strategies > 0,
             findings: findingsOf(state),
             amendments: state.amendments,
-            fixed: state.seating.fixed.map(({ name }) => name),
+            fixed,
             custom: Object.entries(state.seating.custom).map(([name, description]) => ({
               name,
               description,
             })),
           },
         },
+        ids: { roster: fixed },
         reply: Reply,
         must: (draft) => problemsOf(draft, state),
       });
@@ -72,11 +85,11 @@ export function strategyStep(state: State): Step<State> {
           ? `strategy: ${plural(reply.questions.length, "question")} for a maintainer`
           : `strategy: ${plural(reply.requirements.length, "requirement")}; seats ${seats}`,
         rationale: `${reply.rationale}\n\nCore intent: ${reply.intent}`,
+        outcome: waits ? "unclear" : "planned",
         words,
         files: { ...downstream(input.files), [STRATEGY]: { template: "planning/strategy", data: reply } },
         state: {
           ...latest,
-          phase: waits ? "questions" : "security",
           strategies: latest.strategies + 1,
           strategy: Strategy.parse(reply),
           rounds: { ...latest.rounds, current: 0 },

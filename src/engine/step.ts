@@ -1,15 +1,8 @@
 import type { ZodType } from "zod";
 import type { Files } from "./branch.ts";
-import type { Command, Facts, Landing, View } from "./forum.ts";
 import type { Source } from "./model.ts";
 import type { Repo } from "./repo.ts";
-import type { Session, Words } from "./session.ts";
-
-/** A template and its data. Rendering escapes the data for the place where it lands. */
-export interface Doc {
-  template: string;
-  data: object;
-}
+import type { Doc, Prompt, Words } from "./templates.ts";
 
 export interface Persona {
   name: string;
@@ -26,11 +19,13 @@ type Problems = string[] | Promise<string[]>;
 
 export interface Question<R> {
   /** Who the model is. */
-  persona: Doc;
+  persona: Prompt;
   /** What every step of this phase reads. It is cached, so it must not depend on who asks. */
-  reading?: Doc;
-  job: Doc;
+  reading?: Prompt;
+  job: Prompt;
   reply: ZodType<R>;
+  /** The ids and names that the reply must use, by the field that takes them. The task ends with them. */
+  ids?: Record<string, readonly string[]>;
   /** A small question that a step puts to someone else on the way. It gets no preamble. */
   aside?: { name: string; persona: Persona };
   /** Gives the model web search, and is told of the pages that it finds. */
@@ -60,8 +55,10 @@ export interface StepInput {
 }
 
 /** One commit's worth of progress. */
-export interface Change<S> {
+export interface Change<S, O extends string = string> {
   state: S;
+  /** What came of it, for the route to say what follows. With none, the phase stays as it is. */
+  outcome?: O | undefined;
   /** null deletes. */
   files?: Record<string, Doc | { json: unknown } | null>;
   subject: string;
@@ -74,54 +71,14 @@ export interface Change<S> {
   seal?: boolean;
 }
 
-export interface Step<S> {
-  /** `<phase>` or `<phase>/<who>`. */
+/** Written as a method, so that one list can hold protocols with different states. */
+type Apply<S, O extends string> = { apply(latest: S): Change<S, O> }["apply"];
+
+export interface Step<S, O extends string = string> {
+  /** Its kind's name, then any `-<number>`, then any `/<who>`. */
   id: string;
   persona: Persona;
   round: number;
   /** Steps run side by side, so each returns a function, which is applied to the state as it then is. */
-  run(input: StepInput): Promise<(latest: S) => Change<S>>;
-}
-
-export interface Surroundings extends Facts {
-  landing: Landing | undefined;
-  /** How many passive commands wait to be taken up. */
-  unheard: number;
-}
-
-/** For a session that is running or halted, whose gate is shut whatever surrounds it. */
-export const UNSEEN: Surroundings = {
-  lostBase: undefined,
-  outside: [],
-  retargetedTo: undefined,
-  undecided: [],
-  changesRequestedBy: [],
-  approvedBy: [],
-  lastCommand: undefined,
-  issueClosed: false,
-  redrafted: false,
-  merge: "auto",
-  landing: undefined,
-  unheard: 0,
-};
-
-export interface Protocol<S extends object> {
-  name: string;
-  state: ZodType<S>;
-  /** The commit that models read, and the text for which its files are ranked. */
-  topic(session: Session<S>): {
-    commit: string;
-    /** The branch that it is from. */
-    ref?: string;
-    request: string;
-    /** Only for the head of a pull request: what is hidden there beside what the config names. */
-    hidden?: readonly string[];
-  };
-  /** Phases whose latest log entry survives a summary word for word. */
-  pinned: readonly string[];
-  /** The steps that are due, all of one phase. None: the session is at rest. */
-  next(state: S): Step<S>[];
-  /** A change, or the answer that says why there is none. `stop` and `resume` never get here. */
-  obey(session: Session<S>, command: Command): Change<S> | Doc;
-  view(session: Session<S>, surroundings: Surroundings): View;
+  run(input: StepInput): Promise<Apply<S, O>>;
 }

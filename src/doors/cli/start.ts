@@ -1,0 +1,47 @@
+import { toList } from "../../config/config.ts";
+import { UsageProblem } from "../../engine/errors.ts";
+import { preview } from "../../hosts/local/preview.ts";
+import type { Protocol } from "../../protocols/protocol.ts";
+import { capsFrom } from "../models/caps.ts";
+import { briefFrom } from "./brief.ts";
+import { planIssue } from "./issue.ts";
+import { untilRest } from "./sessions.ts";
+import { EXIT, print, type RepoOptions, type Terminal, withRuntime } from "./terminal.ts";
+
+interface StartOptions extends RepoOptions {
+  file?: string;
+  base?: string;
+  id?: string;
+  specialists?: string;
+  dryRun?: boolean;
+  issue?: string;
+  again?: boolean;
+}
+
+export async function start(
+  terminal: Terminal,
+  { name }: Protocol,
+  typed: string | undefined,
+  options: StartOptions,
+): Promise<number> {
+  const { file, base, id, specialists, issue } = options;
+  if (issue !== undefined) {
+    if (typed !== undefined) throw new UsageProblem("Give the brief or --issue, not both.");
+    return planIssue(terminal, issue, options);
+  }
+  if (options.again) throw new UsageProblem("--again goes with --issue. Leave it out, or name the issue.");
+  const input = {
+    kind: name,
+    text: await briefFrom(terminal, typed, file),
+    typed: file === undefined,
+    base,
+    id,
+    specialists: specialists === undefined ? undefined : toList(specialists),
+  };
+  if (!options.dryRun) return untilRest(terminal, options, (service) => service.start(input));
+  const data = await withRuntime(terminal, (runtime) =>
+    preview(options.repo, input, runtime, capsFrom(terminal.env)),
+  );
+  print(terminal, { template: "planning/preview", data }, options.json && data);
+  return EXIT.passed;
+}

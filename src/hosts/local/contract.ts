@@ -1,0 +1,68 @@
+import { type ZodType, z } from "zod";
+import { UsageProblem } from "../../engine/errors.ts";
+import { NAMES } from "../../protocols/index.ts";
+import { Headline, Report } from "../../protocols/protocol.ts";
+import { MOST_REQUEST_CHARACTERS } from "../../protocols/request.ts";
+
+export const TOO_LONG = `It is over ${MOST_REQUEST_CHARACTERS} characters. Commit the long part to the repository, and name its path.`;
+
+const Kind = z.enum(NAMES);
+
+export const Start = z.object({
+  kind: Kind,
+  text: z.string("Give it as a string.").max(MOST_REQUEST_CHARACTERS, TOO_LONG),
+  /** Otherwise it may be a stranger's issue, which whoever passes it on has seen only as a page. */
+  typed: z.boolean().default(false),
+  base: z.string().optional(),
+  id: z
+    .string()
+    .regex(/^[\p{L}\p{N}][\p{L}\p{N}_-]{0,63}$/u, "Use up to 64 letters, digits, hyphens and underscores.")
+    .optional(),
+  specialists: z.array(z.string()).readonly().optional(),
+});
+export type Start = z.input<typeof Start>;
+
+/** A session, by its id, its name, its branch or its folder. */
+export const Ref = z.object({ id: z.string(), kind: Kind.optional() });
+export type Ref = z.infer<typeof Ref>;
+
+export const Steer = Ref.extend({
+  verb: z.string(),
+  text: z.string().default(""),
+  /** Otherwise the command waits until a running session rests. A stop never waits. */
+  takeOver: z.boolean().default(false),
+});
+export type Steer = z.input<typeof Steer>;
+
+export const Story = z.object({
+  kind: Kind,
+  id: z.string(),
+  /** The branch that holds it; "HEAD" once it is merged. */
+  where: z.string(),
+  headline: Headline,
+  /** The whole of it is in its protocol's own `Report`. */
+  report: Report.loose(),
+  /** It comes from the log, so it outlives a squash. */
+  timeline: z.array(z.object({ at: z.string(), persona: z.string(), step: z.string(), subject: z.string() })),
+});
+export type Story = z.infer<typeof Story>;
+
+export const Listed = z.object({
+  session: z.string(),
+  kind: Kind,
+  title: z.string(),
+  standing: z.string(),
+  verdict: z.string().nullable(),
+  costUsd: z.number(),
+});
+export type Listed = z.infer<typeof Listed>;
+
+/** Types do not bind a caller in JavaScript, and a wrong value would be committed. `text` is what to call that field. */
+export function checked<T>(schema: ZodType<T>, input: unknown, text = "text"): T {
+  const { data, error } = schema.safeParse(input);
+  if (data) return data;
+  const [field = "input"] = error?.issues[0]?.path ?? [];
+  throw new UsageProblem(
+    `The ${field === "text" ? text : String(field)} cannot be used. ${error?.issues[0]?.message}`,
+  );
+}

@@ -1,0 +1,201 @@
+import { randomUUID } from "node:crypto";
+import { type Git, openGit } from "../../adapters/git/git.ts";
+import { localFacts } from "../../adapters/git/local-forum.ts";
+import type { Config } from "../../config/config.ts";
+import type { Outcome } from "../../engine/advance.ts";
+import { messageOf, UsageProblem } from "../../engine/errors.ts";
+import { type Surroundings, UNSEEN } from "../../engine/forum.ts";
+import { isLive, type Lease } from "../../engine/lease.ts";
+import { logEntries } from "../../engine/log.ts";
+import type { Phased } from "../../engine/route.ts";
+import { LOG_FILE, type Session } from "../../engine/session.ts";
+import { PROTOCOLS, protocolNamed } from "../../protocols/index.ts";
+import { steers } from "../../protocols/protocol.ts";
+import { excludeAt } from "../codebase.ts";
+import type { Runtime } from "../ports.ts";
+import { findSession, lookUp, type Named, sessionsIn } from "./archive.ts";
+import { configAt, openLocal, whoAmI } from "./clone.ts";
+import { checked, type Listed, Ref, type Start, Steer, type Story } from "./contract.ts";
+import { readStart, titleOf } from "./request.ts";
+import { advanceLocally, isAlive } from "./runner.ts";
+
+const POLL_MS = 500;
+
+/** A repository's sessions on this machine. `start` and `steer` return at once, and the work goes on behind them. */
+export class Service {
+  readonly #dir: string;
+  readonly #runtime: Runtime;
+  readonly #overrides: Partial<Config>;
+  /** By branch: what we have set going and nobody has waited for. */
+  readonly #runs = new Map<string, Promise<Outcome<Phased>>[]>();
+
+  constructor(dir: string, runtime: Runtime, overrides: Partial<Config> = {}) {
+    this.#dir = dir;
+    this.#runtime = runtime;
+    this.#overrides = overrides;
+  }
+
+  /** Resolves once the session has its branch, which is what makes the id its own. */
+  async start(input: Start): Promise<Ref> {
+    const runtime = this.#runtime;
+    const { protocol, git, text, base, seats, ...asked } = await readStart(this.#dir, input, runtime);
+    const config = { ...asked.config, ...this.#overrides };
+    // A session cannot leave its commit, so one that could never be read must not begin.
+    await excludeAt(git, base.commit);
+    const request = { by: await whoAmI(git), title: titleOf(text), text, base, seats, config };
+    const cause = { id: `cli-${randomUUID()}`, at: runtime.clock.now().toISOString() };
+
+    for (let nth = 1; ; nth++) {
+      const id = asked.id ?? `${cause.at.slice(0, 10).replaceAll("-", "")}-${nth}`;
+      // All protocols draw on one set of ids, so that an id alone names a session.
+      if (!(await sessionsIn(git)).some((other) => other.id === id)) {
+        const change = async () => protocol.open({ ...request, id });
+        const opened = await new Promise<boolean>((resolve, reject) => {
+          const onOpen = (): void => {
+            this.#keep({ protocol, id }, run);
+            resolve(true);
+          };
+          const run = advanceLocally(
+            { git, config, runtime },
+            { protocol, id, base },
+            { opening: { cause, change, exclusive: true, onOpen } },
+          );
+          run.then(() => resolve(false), reject);
+        });
+        if (opened) return { id, kind: protocol.name };
+      }
+      if (asked.id)
+        throw new UsageProblem(
+          `Session ${id} exists. Continue it with "plan-council resume ${id}", or choose another --id.`,
+        );
+    }
+  }
+
+  /** A command that cannot be followed is told by `wait`. */
+  async steer(input: Steer): Promise<Ref> {
+    const { verb, text, takeOver, ...ref } = checked(Steer, input);
+    const protocols = PROTOCOLS.filter((one) => steers(one, verb) && (ref.kind ?? one.name) === one.name);
+    if (protocols.length === 0)
+      throw new UsageProblem(`The command cannot be used. There is no "${verb}" for that kind of session.`);
+    const local = await openLocal(this.#dir);
+    const { git } = local;
+    const { protocol, id } = await lookUp(git, ref.id, protocols);
+    const { session, where } = await findSession(git, protocol, id);
+    const [name, branch] = [protocol.sessionOf(id), protocol.branchOf(id)];
+    if (where === "HEAD")
+      throw new UsageProblem(
+        `Session ${name} is merged, and so read-only. Start a new one with "plan-council ${protocol.name}".`,
+      );
+    if (where !== branch)
+      throw new UsageProblem(
+        `Session ${name} has no local branch. Make one with "git branch ${branch} ${where}".`,
+      );
+
+    const base = { ...protocol.origin(session.state), ...protocol.topic(session) };
+    const config = { ...(await configAt(local, base.commit)), ...this.#overrides };
+    const free = verb === "stop" || protocol.verbs[verb]?.free;
+    const runtime = { ...this.#runtime, model: () => this.#runtime.model(free) };
+    const commands = [
+      { id: `cli-${randomUUID()}`, by: await whoAmI(git), at: runtime.clock.now().toISOString(), verb, text },
+    ];
+    const wake = { commands, takeOver: (lease: Lease) => takeOver || verb === "stop" || !isAlive(lease) };
+    const obey = async (): Promise<Outcome<Phased>> => {
+      const outcome = await advanceLocally({ git, config, runtime }, { protocol, id, base }, wake);
+      if (outcome.kind !== "busy" || runtime.signal.aborted) return outcome;
+      runtime.report({
+        kind: "warning",
+        message: `Another process is running session ${name}. Waiting for it to rest.`,
+      });
+      await this.#untilRest(git, { protocol, id });
+      return runtime.signal.aborted ? outcome : obey();
+    };
+    this.#keep({ protocol, id }, obey());
+    return { id, kind: protocol.name };
+  }
+
+  /** Resolves when the session rests, whichever process runs it. */
+  async wait(ref: Ref): Promise<Story> {
+    const { git, ...named } = await this.#find(ref);
+    const branch = named.protocol.branchOf(named.id);
+    const runs = this.#runs.get(branch);
+    this.#runs.delete(branch);
+    const outcome = runs && (await Promise.all(runs)).at(-1);
+    if (outcome?.kind === "rest") return storyOf(named, branch, outcome.session, outcome.surroundings);
+    await this.#untilRest(git, named);
+    return this.get(ref);
+  }
+
+  async get(ref: Ref): Promise<Story> {
+    const { git, ...named } = await this.#find(ref);
+    return told(git, named);
+  }
+
+  async list(): Promise<Listed[]> {
+    const git = await openGit(this.#dir);
+    const rows: Listed[] = [];
+    for (const { protocol, id } of await sessionsIn(git)) {
+      const row = await told(git, { protocol, id }).then(
+        ({ where, report, headline: { title, verdict = null } }) => {
+          const merged = where === "HEAD" && protocol.forum === "pull";
+          return {
+            title,
+            standing: merged ? "merged" : report.situation.kind,
+            verdict,
+            costUsd: report.cost.usd,
+          };
+        },
+        // One damaged session must not hide the others.
+        (error: unknown) => ({ title: messageOf(error), standing: "unreadable", verdict: null, costUsd: 0 }),
+      );
+      rows.push({ session: protocol.sessionOf(id), kind: protocol.name, ...row });
+    }
+    return rows;
+  }
+
+  #keep({ protocol, id }: Named, run: Promise<Outcome<Phased>>): void {
+    // Its failure is for whoever waits.
+    run.catch(() => {});
+    this.#runs.set(protocol.branchOf(id), [...(this.#runs.get(protocol.branchOf(id)) ?? []), run]);
+  }
+
+  async #find(input: Ref): Promise<Named & { git: Git }> {
+    const { id, kind } = checked(Ref, input);
+    const git = await openGit(this.#dir);
+    const protocol = kind === undefined ? undefined : protocolNamed(kind);
+    if (protocol && this.#runs.has(protocol.branchOf(id))) return { git, protocol, id };
+    return { git, ...(await lookUp(git, id, protocol && [protocol])) };
+  }
+
+  async #untilRest(git: Git, { protocol, id }: Named): Promise<void> {
+    const { clock, signal } = this.#runtime;
+    while (!signal.aborted) {
+      const { lease } = (await findSession(git, protocol, id)).session.run;
+      if (!lease || !isLive(lease, clock.now()) || !isAlive(lease)) return;
+      await clock.sleep(POLL_MS, signal).catch(() => {});
+    }
+  }
+}
+
+async function told(git: Git, { protocol, id }: Named): Promise<Story> {
+  const { session, where } = await findSession(git, protocol, id);
+  const base = { ...protocol.origin(session.state), ...protocol.topic(session) };
+  const merges = where !== "HEAD" && protocol.forum === "pull";
+  const facts = merges ? await localFacts(git, { folder: protocol.folderOf(id), base }, session.sha) : {};
+  return storyOf({ protocol, id }, where, session, { ...UNSEEN, ...facts });
+}
+
+function storyOf(
+  { protocol, id }: Named,
+  where: string,
+  session: Session<Phased>,
+  surroundings: Surroundings,
+): Story {
+  const report = protocol.report(session, surroundings);
+  const timeline = logEntries(session.files.get(LOG_FILE) ?? "").map(({ at, tag, step, subject }) => ({
+    at,
+    persona: `Persona-${tag}`,
+    step,
+    subject,
+  }));
+  return { kind: protocol.name, id, where, headline: protocol.headline(report), report, timeline };
+}

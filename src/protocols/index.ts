@@ -1,0 +1,28 @@
+import { UsageProblem } from "../engine/errors.ts";
+import { slashIn } from "../text/slash.ts";
+import { council } from "./council/protocol.ts";
+import { planning } from "./planning/protocol.ts";
+import type { Protocol } from "./protocol.ts";
+
+export const PROTOCOLS: readonly Protocol[] = [planning, council];
+
+export const NAMES = PROTOCOLS.map(({ name }) => name);
+
+export function protocolNamed(name: string): Protocol {
+  const protocol = PROTOCOLS.find((one) => one.name === name);
+  if (protocol) return protocol;
+  throw new UsageProblem(`There is no kind of session "${name}". Choose from: ${NAMES.join(", ")}.`);
+}
+
+/** The slash command in a comment, with the protocol that it is for. */
+export function commandIn(comment: string): { protocol: Protocol; rest: string } | undefined {
+  const slash = slashIn(comment, NAMES);
+  const protocol = PROTOCOLS.find(({ name }) => name === slash?.name);
+  return slash && protocol && { protocol, rest: slash.rest };
+}
+
+/** The session that a branch is for, if it is for one. */
+export function sessionOn(branch: string): { protocol: Protocol; id: string } | undefined {
+  const protocol = PROTOCOLS.find(({ branchOf }) => branch.startsWith(branchOf("")));
+  return protocol && { protocol, id: branch.slice(protocol.branchOf("").length) };
+}

@@ -27,24 +27,14 @@ export interface Asked {
   referred: string[];
 }
 
-const listAfter = (text: string, lead: RegExp) =>
-  new RegExp(`${lead.source}([^.]+?)(?:\\.|, which|, on what| really pull|, with a short)`)
-    .exec(text)?.[1]
-    ?.split(", ") ?? [];
-
-/** Reads a task as a model would have to, so a prompt that leaves something out fails the tests. */
-export function askedIn({ task }: Call): Asked {
+/** The ids and names that a task ends with, by what the replies here do with them. */
+export function askedIn({ task }: Pick<Call, "task">): Asked {
+  const given = JSON.parse(task.split("<ids>")[1]?.split("</ids>")[0] ?? "{}");
   return {
-    seats: listAfter(
-      task,
-      /(?:fixed the seats: |`owner`: one of |one sentence for each of |the openings of (?=[a-z])|one row for each of )/,
-    ),
-    peers: listAfter(task, /plans of: /),
-    ids: listAfter(
-      task,
-      /(?:was declined: |objection to your plan: |`confirmations`: one for each of |new instruction: )/,
-    ),
-    referred: listAfter(task, /a requirement or a constraint: /),
+    seats: given.roster ?? given.owner ?? given.contributions ?? given.advisors ?? given.shifts ?? [],
+    peers: given.plans ?? [],
+    ids: given.positions ?? given.answers ?? given.instructions ?? given.confirmations ?? [],
+    referred: given.referrals ?? [],
   };
 }
 

@@ -1,10 +1,12 @@
 import { UsageProblem } from "../../engine/errors.ts";
+import { parse, sourceOf } from "../../text/parse.ts";
 import { BUILT_IN_SPECIALISTS, MOST_SEATS, seatName, seatNameProblem } from "./personas.ts";
 import type { AskedSeat } from "./state.ts";
 
 const HEADING =
   /^[#*_>\s-]*(?:specialists?\s+(?:needed|required|wanted)|(?:needed|required)\s+specialists?|specialists(?=[*_\s]*[:：]))[*_\s]*(?:[:：]|$)[*_\s]*(.*)$/i;
-const BULLET = /^\s*(?:[-*+•–—・]|\d+[.)])\s*(?:\[([ xX])\]\s*)?/;
+/** Markdown knows only some of the marks that people start an item with, and no list that mixes them. */
+const BULLET = /^([ \t]*)(?:[-*+]\s|-(?=\p{L})|[•–—・]|\d+[.)])[^\S\n]*/gmu;
 /** A name, and after a colon, a dash, a bracket, a cell's edge or "for", its focus. */
 const ENTRY = /^(.+?)(?:\s*[:：(（|–—]|\s-+\s|\s*[-=]>|\s(?:for|to|on)\s|$)(.*)$/i;
 const NOBODY = /^(|none|any|all|n-a|tbd|no-response)$/;
@@ -27,7 +29,7 @@ export function rosterIn(text: string, custom: readonly string[]): AskedSeat[] {
   const at = lines.findIndex((line) => HEADING.test(line));
   if (at === -1) return [];
   const inline = HEADING.exec(lines[at] ?? "")?.[1];
-  const entries = inline ? splitInline(inline) : listAfter(lines.slice(at + 1));
+  const entries = inline ? splitInline(inline) : entriesOf(lines.slice(at + 1, at + 100).join("\n"));
   const seats = entries.map((entry) => seatOf(entry, custom));
   const unusable = ({ name }: AskedSeat): boolean =>
     NOBODY.test(name) ||
@@ -59,44 +61,27 @@ function splitInline(line: string): string[] {
   return entries;
 }
 
-function listAfter(after: readonly string[]): string[] {
-  const lines = after.slice(
-    Math.max(
-      0,
-      after.findIndex((line) => !/^[\s=-]*$/.test(line)),
-    ),
-  );
-  const [first = ""] = lines;
-  const until = (ends: (line: string) => boolean): string[] =>
-    lines.slice(
-      0,
-      [...lines, "#"].findIndex((line) => ends(line) || line.startsWith("#")),
-    );
-  if (first.trimStart().startsWith("|")) {
-    return until((line) => !line.includes("|"))
-      .slice(2)
-      .map((row) => row.replace(/^\s*\||\|$/g, ""));
+/** The rows, items or lines of the first block. */
+function entriesOf(after: string): string[] {
+  const source = after.replace(/^[\s=-]*\n/, "").replace(BULLET, "$1- ");
+  const [block] = parse(source, ["codeIndented", "setextUnderline"])?.children ?? [];
+  if (block?.type === "table")
+    return block.children.slice(1).map((row) => sourceOf(source, row).replace(/^\||\|$/g, ""));
+  if (block?.type === "list") {
+    const ticked = block.children.filter(({ checked }) => checked !== false);
+    // A line that is not indented ends the list, for whoever typed it.
+    return ticked.map((item) => {
+      const [first = "", ...more] = linesOf(sourceOf(source, item).split(/\n(?=\S)/, 1)[0] ?? "");
+      const name = first.replace(/^\[x\]\s*/i, "");
+      return [name + (more.length > 0 && !ENTRY.exec(name)?.[2] ? ":" : ""), ...more].join(" ");
+    });
   }
-  if (!isItem(first)) {
-    const plain = until((line) => line === "");
-    return plain.length === 1 ? splitInline(first) : plain;
-  }
-  const indent = first.search(/\S/);
-  const items: { text: string; box: string | undefined }[] = [];
-  for (const line of until((one) => one !== "" && !isItem(one) && one.search(/\S/) <= indent)) {
-    const last = items.at(-1);
-    const text = line.replace(isItem(line) ? BULLET : /^\s*/, "");
-    // An indented line goes on with the focus of the item above it.
-    if (last && line.search(/\S/) > indent + 1)
-      last.text += `${ENTRY.exec(last.text)?.[2] ? "" : ":"} ${text}`;
-    else if (text) items.push({ text, box: BULLET.exec(line)?.[1] });
-  }
-  const ticked = items.filter(({ box }) => box !== " ");
-  return ticked.map(({ text }) => text);
+  const lines = block?.type === "paragraph" ? linesOf(sourceOf(source, block)) : [];
+  return lines.length === 1 ? splitInline(lines.join()) : lines;
 }
 
-function isItem(line: string): boolean {
-  return BULLET.test(line) && !/^\s*\*+[^\s*]/.test(line);
+function linesOf(text: string): string[] {
+  return text.split("\n").flatMap((line) => line.replace(/^\s*- /, "").trim() || []);
 }
 
 function seatOf(entry: string, custom: readonly string[]): AskedSeat {

@@ -7,8 +7,8 @@ import type { Git } from "./git.ts";
 const MOST_COMMITS = 100;
 const MOST_CHARACTERS = 30_000;
 
-/** How GitHub marks a bot's address, and the ones that workflows commonly commit under. */
-const BOT = /([\w.-]+)\[bot\]|<(?:actions?|github-actions)@/i;
+/** How GitHub marks a bot's address, and the names and addresses that workflows commonly commit under. */
+const BOT = /([\w.-]+)\[bot\]|[<+](?:actions?|github-actions)@|<>|[ _-](?:bot|actions?) </i;
 
 export interface Editors {
   allowedBots?: readonly string[] | undefined;
@@ -26,7 +26,8 @@ export async function editAt(
   const authors = new Set<string>();
   /** Unbroken runs of maintainers' commits, oldest first. */
   const spans: { from: string; to: string }[] = [];
-  for (let at = sha, depth = 0; ; depth++) {
+  let at = sha;
+  for (let depth = 0; ; depth++) {
     // A shallow repository hides parents from `git log`, but not from the commit itself.
     const commit = await git.run(["cat-file", "commit", at]);
     if (/^Plan-Step: /m.test(commit)) break;
@@ -46,14 +47,23 @@ export async function editAt(
     at = parent;
   }
 
-  const flags = ["-r", "-p", "--no-renames", "--no-ext-diff", "--no-textconv", `--relative=${folder}/`];
-  const patches = await Promise.all(
-    spans.map(({ from, to }) => git.run(["diff-tree", ...flags, from, to, "--"])),
-  );
+  if (spans.length === 0) return undefined;
+  const flags = [
+    "diff-tree",
+    "-r",
+    "--no-renames",
+    "--no-ext-diff",
+    "--no-textconv",
+    `--relative=${folder}/`,
+  ];
+  const patches = await Promise.all(spans.map(({ from, to }) => git.run([...flags, "-p", from, to, "--"])));
+  // Whoever puts back what a bot changed asks for nothing new.
+  const changed = (await git.run([...flags, "-p", at, sha, "--"])).split("\n");
   const diff = patches
     .filter(Boolean)
     .join("\n")
     .split(/^(?=diff --git )/m)
+    .filter((part) => changed.includes(part.split("\n", 1)[0] ?? ""))
     .filter((part) => ![STATUS_FILE, LOG_FILE].some((name) => part.startsWith(`diff --git a/${name} `)))
     .map((part) => part.replace(/^index .*\n/m, ""))
     .join("");

@@ -56,6 +56,8 @@ export class SessionRecord<S extends Phased> {
   #owed: Spend[] = [];
   #unrecorded: Unrecorded[] = [];
   #refused = false;
+  /** The spend in each status that we have tried to commit. One may have landed though we were told not. */
+  readonly #sent = new Map<string | undefined, Spend[]>();
 
   constructor(rules: Rules<S>, ports: Ports) {
     this.#rules = rules;
@@ -104,6 +106,8 @@ export class SessionRecord<S extends Phased> {
     // Forgotten first: if the new status is unreadable, we must not hold a lease by which to overwrite it.
     this.#session = undefined;
     this.#snapshot = snapshot;
+    const landed = this.#sent.get(snapshot?.files.get(STATUS_FILE));
+    this.#owed = this.#owed.filter((one) => !landed?.includes(one));
     this.#session = snapshot && readSession(snapshot, this.#rules);
     this.#lastRead = this.#session ?? this.#lastRead;
   }
@@ -163,7 +167,9 @@ export class SessionRecord<S extends Phased> {
     const files = this.#snapshot?.files ?? new Map<string, string>();
     const entry = logEntry(update.persona, clock.now(), update.step, change.subject, change.rationale);
     written.set(LOG_FILE, (files.get(LOG_FILE) ?? "") + entry);
-    written.set(STATUS_FILE, writeStatus(this.#rules.name, change.state, run));
+    const status = writeStatus(this.#rules.name, change.state, run);
+    written.set(STATUS_FILE, status);
+    this.#sent.set(status, [...this.#owed]);
 
     const subject = clipped(commitLine(change.subject), 72);
     const result = await this.#send({
@@ -178,6 +184,7 @@ export class SessionRecord<S extends Phased> {
     this.#session = { ...this.#snapshot, state: change.state, run };
     this.#lastRead = this.#session;
     this.#owed = [];
+    this.#sent.clear();
     const totalUsd = sumUsage(Object.values(run.usage)).usd;
     report({ kind: "committed", step: update.step, subject, sha: result.sha, totalUsd });
     return true;

@@ -5,6 +5,9 @@ import type { Repository } from "./repository.ts";
 /** A comparison lists no more files than this. */
 const COMPARE_LIMIT = 300;
 
+/** An approval that speaks of a choice, or has a reservation, does not take the plan as it stands. */
+const QUALIFIED = /\b(Q[-‑–]?\d+|[BC]|options?|but|except|instead|unless)\b/i;
+
 export interface Base {
   ref: string;
   commit: string;
@@ -73,7 +76,9 @@ export async function reviewersOf(
     [...standing].flatMap(([login, review]) => (test(review) ? login : []));
   return {
     changesRequestedBy: who(({ state }) => state === "CHANGES_REQUESTED"),
-    approvedBy: who(({ state, commit_id }) => state === "APPROVED" && commit_id === sha),
+    approvedBy: who(
+      ({ state, commit_id, body }) => state === "APPROVED" && commit_id === sha && !QUALIFIED.test(body),
+    ),
   };
 }
 

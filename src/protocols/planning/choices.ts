@@ -1,21 +1,35 @@
 import type { Command } from "../../engine/forum.ts";
 import type { Change } from "../../engine/step.ts";
 import type { Doc } from "../../engine/templates.ts";
-import type { State, Strategy } from "./state.ts";
+import type { Instruction, State, Strategy } from "./state.ts";
 
 type Choice = Strategy["choices"][number];
 
 const ID = /\bQ[-‑–]?(\d+)\b/gi;
 /** "Q-1: B" picks an option. "Q-1: a table would do" does not. */
 const PICK = new RegExp(
-  String.raw`${ID.source}[\s:=*\x60(–—-]*([A-C])(?=[*\x60) ]*(?:$|[,.;:]|and\b|because\b|Q))`,
+  String.raw`${ID.source}[\s:=*\x60(–—-]*([A-C])(?=[*\x60) ]*(?:$|[,.;:]|and\b|because\b|Q[-‑–]?\d))`,
   "gim",
 );
 
-/** After `accept`, a sign that something other than the recommendations is wanted. */
-export const RESERVATION = /\b([BC]|but|except|not|unless|instead|if)\b/i;
+/** All that may follow `accept` besides ids. Anything else may be a wish for something other than the plan. */
+const ASSENT =
+  /^(all|both|and|as|is|it|the|recommend\w*|defaults?|yes|ok|okay|fine|looks|good|lgtm|please|thanks?|you)$/i;
+
+export function isPlainAssent(text: string): boolean {
+  return (text.replace(ID, "").match(/[\p{L}\p{N}]+/gu) ?? []).every((word) => ASSENT.test(word));
+}
 
 const idsIn = (text: string): string[] => [...text.matchAll(ID)].map(([, number]) => `Q-${number}`);
+
+const namedIn = ({ about, text }: Instruction): string[] => idsIn(`${about} ${text}`);
+
+/** A new strategy numbers its choices afresh, so an instruction keeps those that it meant. */
+export function outlived(instruction: Instruction, { strategy }: State): Instruction {
+  const named = namedIn(instruction);
+  if (instruction.earlier || named.length === 0) return instruction;
+  return { ...instruction, earlier: strategy?.choices.filter(({ id }) => named.includes(id)) ?? [] };
+}
 
 /** The Q-n for which the plan assumes the recommendation. */
 export function openChoices({ strategy, decided }: State): Choice[] {
@@ -36,7 +50,7 @@ export function decidedChoices({
  * instruction that does not name the Q-n is only `assumed`.
  */
 export function unanswered(state: State): (Choice & { assumed: string | null })[] {
-  const named = state.instructions.flatMap(({ about, text }) => idsIn(`${about} ${text}`));
+  const named = state.instructions.filter(({ earlier }) => !earlier).flatMap(namedIn);
   return (state.strategy?.choices ?? []).flatMap((choice) => {
     const assumed = state.decided.find(({ id }) => id === choice.id)?.answer ?? null;
     const accepted = state.accepted.some(({ id }) => id === choice.id);
@@ -44,20 +58,30 @@ export function unanswered(state: State): (Choice & { assumed: string | null })[
   });
 }
 
-/** Records each option that an instruction picks by its letter. */
-export function withPicks(state: State, text: string): State {
+/** Records each option that an instruction picks by its letter. A Q-n that it only names is open to the Architect. */
+export function withPicks(state: State, { by, text }: Command): State {
   const picks = [...text.matchAll(PICK)].flatMap(([, number, letter = ""]) => {
     const choice = state.strategy?.choices.find(({ id }) => id === `Q-${number}`);
     const answer = choice?.options["ABC".indexOf(letter.toUpperCase())];
     return choice && answer ? { id: choice.id, answer } : [];
   });
-  const kept = state.decided.filter(({ id }) => !picks.some((pick) => pick.id === id));
-  return { ...state, decided: [...kept, ...picks] };
+  const accepted = state.accepted.filter(({ id }) => !idsIn(text).includes(id));
+  return withAnswers({ ...state, accepted }, picks, by);
+}
+
+/** With no `by` they are the Architect's reading, which never replaces what a maintainer has picked or accepted. */
+export function withAnswers(state: State, given: State["decided"], by?: string): State {
+  const answers = given.filter(({ id }) => !state.accepted.some((one) => one.id === id));
+  return {
+    ...state,
+    decided: [...state.decided.filter(({ id }) => !answers.some((one) => one.id === id)), ...answers],
+    accepted: [...state.accepted, ...answers.flatMap(({ id }) => (by === undefined ? [] : { id, by }))],
+  };
 }
 
 /** Takes the plan's answer to the Q-n that the command names, or to all. The plan's files stay as they were audited. */
 export function accept(state: State, { by, text }: Command): Change<State> | Doc {
-  if (RESERVATION.test(text)) return { template: "planning/answers/reservation", data: {} };
+  if (!isPlainAssent(text)) return { template: "planning/answers/reservation", data: {} };
   const named = idsIn(text);
   const taken = unanswered(state).filter(({ id }) => named.length === 0 || named.includes(id));
   if (taken.length === 0) return { template: "planning/answers/nothing-to-accept", data: { named } };
@@ -69,10 +93,6 @@ export function accept(state: State, { by, text }: Command): Change<State> | Doc
     subject: `accept: ${taken.map(({ id }) => id).join(", ")} by ${by}`,
     rationale: [...answers.map(({ id, answer }) => `${id} is answered: ${answer}`), text].join("\n"),
     keepsHalt: true,
-    state: {
-      ...state,
-      decided: [...state.decided.filter(({ id }) => !answers.some((one) => one.id === id)), ...answers],
-      accepted: [...state.accepted, ...taken.map(({ id }) => ({ id, by }))],
-    },
+    state: withAnswers(state, answers, by),
   };
 }

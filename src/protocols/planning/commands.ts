@@ -6,7 +6,7 @@ import type { Change } from "../../engine/step.ts";
 import type { Doc } from "../../engine/templates.ts";
 import { firstWord, slashIn } from "../../text/slash.ts";
 import type { Protocol, Slash } from "../protocol.ts";
-import { accept, RESERVATION, withPicks } from "./choices.ts";
+import { accept, isPlainAssent, withPicks } from "./choices.ts";
 import { openBlockers, withPosts } from "./ledger.ts";
 import { rosterIn } from "./roster.ts";
 import { Instruction, type State } from "./state.ts";
@@ -27,7 +27,7 @@ const NEXT_RULING = /\n[^\S\n]*\/plan:?\s+(?=(?:overrule|uphold)\b)/i;
 export function read(rest: string): Slash {
   const { word, text } = firstWord(rest);
   const refused = (refusal: Doc): Slash => ({ verb: word === "help" ? word : "", text: "", refusal });
-  if (word === "accept" && RESERVATION.test(text))
+  if (word === "accept" && !isPlainAssent(text))
     return refused({ template: "planning/answers/reservation", data: {} });
   if (WORDS.includes(word)) {
     // A second command must not be taken for the first one's text. But a stop is never refused.
@@ -61,7 +61,7 @@ export function obey({ state }: Session<State>, command: Command): Change<State>
   return {
     subject: `instruction(${verb}): ${instructed.instructions.at(-1)?.id} from ${by}`,
     rationale: text,
-    ...redesign(withPicks(instructed, verb === "edit" ? "" : text), state.audits.grant),
+    ...redesign(verb === "edit" ? instructed : withPicks(instructed, command), state.audits.grant),
   };
 }
 

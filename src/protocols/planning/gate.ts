@@ -70,7 +70,7 @@ export const Hold = z.discriminatedUnion("kind", [
 export type Hold = z.infer<typeof Hold>;
 
 /** Nothing is lost when one of these is answered and not obeyed: the session already is as it asks. */
-const HARMLESS = ["resume", "stop", "accept"];
+const HARMLESS = ["resume", "accept"];
 
 /** The one place that decides whether a plan merges. */
 export function gate(session: Session<State>, surroundings: Surroundings): Hold | "merge" {

@@ -66,6 +66,8 @@ export const Instruction = z.object({
   text: z.string(),
   /** What it changed, in the Architect's words. */
   change: z.string().nullable(),
+  /** The Q-n that it names, once their strategy has been replaced. */
+  earlier: Strategy.shape.choices.optional(),
 });
 export type Instruction = z.infer<typeof Instruction>;
 
@@ -106,7 +108,7 @@ export const State = z.object({
   council: Council.nullable(),
   /** The Q-n that have an answer: a maintainer's own, or one that the Architect read in an instruction. */
   decided: z.array(z.object({ answer: Text, id: z.string() })),
-  /** The Q-n on which a maintainer has taken the plan as it stands. */
+  /** The Q-n that a maintainer has answered with a letter, or with `accept`. */
   accepted: z.array(z.object({ id: z.string(), by: z.string() })).default([]),
   steps: z.array(StepMark),
   /** The highest number that a step has had. */

@@ -3,6 +3,7 @@ import { Citation, citationProblems } from "../../../context/citation.ts";
 import { onceEach, plural, Text } from "../../../engine/reply.ts";
 import type { StepKind } from "../../../engine/route.ts";
 import type { Step } from "../../../engine/step.ts";
+import { withAnswers } from "../choices.ts";
 import { ADVICE } from "../deadlock.ts";
 import { ARCHITECTURE } from "../files.ts";
 import { ARCHITECT, officerBrief } from "../personas.ts";
@@ -73,12 +74,8 @@ function architectureStep(state: State): Step<State, "done"> {
         files: { [ARCHITECTURE]: { template: "planning/architecture", data: { ...reply, facts } } },
         outcome: "done",
         state: {
-          ...latest,
+          ...withAnswers(latest, reply.choices),
           designs: latest.designs + 1,
-          decided: [
-            ...latest.decided.filter(({ id }) => !reply.choices.some((now) => now.id === id)),
-            ...reply.choices,
-          ],
           instructions: latest.instructions.map((instruction) => ({
             ...instruction,
             change: reply.instructions.find(({ id }) => id === instruction.id)?.change ?? instruction.change,

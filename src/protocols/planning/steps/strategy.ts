@@ -5,6 +5,7 @@ import type { StepKind } from "../../../engine/route.ts";
 import { LOG_FILE, STATUS_FILE } from "../../../engine/session.ts";
 import type { Step } from "../../../engine/step.ts";
 import { translate } from "../../../engine/translate.ts";
+import { outlived } from "../choices.ts";
 import { AUDIT, CONTEXT, folderOf, MASTER_PLAN, STRATEGY } from "../files.ts";
 import { BUILT_IN_SPECIALISTS, MOST_SEATS, officerBrief, PLANNER, seatNameProblem } from "../personas.ts";
 import { findingsOf, reading } from "../reading.ts";
@@ -102,7 +103,10 @@ function strategyStep(state: State): Step<State, Outcome> {
           decided: [],
           accepted: [],
           // They still bind, but what they changed was in the plan that is being cleared.
-          instructions: latest.instructions.map((instruction) => ({ ...instruction, change: null })),
+          instructions: latest.instructions.map((instruction) => ({
+            ...outlived(instruction, latest),
+            change: null,
+          })),
           citations: {},
         },
       });

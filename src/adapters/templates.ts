@@ -16,7 +16,7 @@ const PHRASE = /\[\[(.+?)\]\]/g;
 const PHRASE_IN_USE = /"([^"]+)" \| t\b|heading: "([^"]+)"/g;
 
 /** By name: templates/council/prompts/frame.md is "council/frame". Shared ones have no prefix. */
-function sources(kind: "documents" | "prompts" | "terminal"): Record<string, string> {
+export function sources(kind: "documents" | "prompts" | "terminal"): Record<string, string> {
   const paths = readdirSync(ROOT, { recursive: true, encoding: "utf8" }).sort();
   return Object.fromEntries(
     paths.flatMap((path) => {

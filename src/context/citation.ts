@@ -6,7 +6,7 @@ import { nearestPath } from "./tools.ts";
 export const Citation = z.object({ quote: z.string(), path: z.string() });
 export type Citation = z.infer<typeof Citation>;
 
-export type Located = Citation & { line: number | null };
+export type Located<C extends Citation> = C & { line: number | null };
 
 /** The line on which a quotation starts, however its white space was typed. */
 export function lineOf(text: string, quote: string): number | null {
@@ -27,12 +27,14 @@ export function lineOf(text: string, quote: string): number | null {
 type Source = Pick<StepInput, "repo" | "scrub">;
 
 /** Both sides are scrubbed, because a quotation that we stored has been. */
-export function locate({ repo, scrub }: Source, citations: readonly Citation[]): Promise<Located[]> {
+export function locate<C extends Citation>(
+  { repo, scrub }: Source,
+  citations: readonly C[],
+): Promise<Located<C>[]> {
   return Promise.all(
-    citations.map(async ({ quote, path }) => ({
-      quote,
-      path,
-      line: lineOf(scrub((await repo.read(path)) ?? ""), scrub(quote)),
+    citations.map(async (citation) => ({
+      ...citation,
+      line: lineOf(scrub((await repo.read(citation.path)) ?? ""), scrub(citation.quote)),
     })),
   );
 }

@@ -1,6 +1,6 @@
 import { basename } from "node:path/posix";
 import { type Repo, recordOf } from "../engine/repo.ts";
-import type { Prompt } from "../engine/templates.ts";
+import { type Prompt, prompt } from "../engine/templates.ts";
 import { outline, type RankedFiles } from "./ranking/index.ts";
 
 const MAP_LINES = 80;
@@ -58,20 +58,17 @@ export async function preamble(repo: Repo, ranking: RankedFiles): Promise<Prompt
       more: Math.max(0, definitions.length - OUTLINE_LINES),
     };
   });
-  return {
-    template: "preamble",
-    data: {
-      commit: repo.commit.slice(0, 8),
-      fileCount: paths.length,
-      map: mapOf(paths, near),
-      byPathAlone: ranking.by === "path",
-      outlined,
-      runnersUp: ranking.paths.slice(OUTLINED_FILES),
-      guides: guidesOf(guides, texts),
-      plans: latestPlans.map((path) => ({ path, title: titleOf(texts.get(path) ?? "") })),
-      morePlans: plans.length - latestPlans.length,
-    },
-  };
+  return prompt("preamble", {
+    commit: repo.commit.slice(0, 8),
+    fileCount: paths.length,
+    map: mapOf(paths, near),
+    byPathAlone: ranking.by === "path",
+    outlined,
+    runnersUp: ranking.paths.slice(OUTLINED_FILES),
+    guides: guidesOf(guides, texts),
+    plans: latestPlans.map((path) => ({ path, title: titleOf(texts.get(path) ?? "") })),
+    morePlans: plans.length - latestPlans.length,
+  });
 }
 
 function titleOf(plan: string): string {
@@ -109,8 +106,10 @@ function mapOf(paths: readonly string[], near: ReadonlySet<string>): readonly st
   return [...folders, top.join(", ")];
 }
 
-function guidesOf(paths: readonly string[], texts: ReadonlyMap<string, string>): object[] {
-  const guides: object[] = [];
+type Guide = { path: string; text: string; cutAfter: number };
+
+function guidesOf(paths: readonly string[], texts: ReadonlyMap<string, string>): Guide[] {
+  const guides: Guide[] = [];
   let room = GUIDES_CHARACTERS;
   for (const path of paths) {
     const whole = texts.get(path);

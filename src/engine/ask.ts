@@ -4,7 +4,7 @@ import { BadReply, messageOf, Problem } from "./errors.ts";
 import type { Chat, ToolCall, ToolResult, Turn, Usage } from "./model.ts";
 import type { Codebase, Ports } from "./ports.ts";
 import type { Question } from "./step.ts";
-import type { Prompt } from "./templates.ts";
+import { type Prompt, prompt } from "./templates.ts";
 
 const TOOL_TURNS = 12;
 /** A cache breakpoint looks back 20 blocks, and each call adds two. */
@@ -87,7 +87,7 @@ class Conversation<R> {
             throw new BadReply(`The reply was sent back, and failed again. ${judged.problems[0]}`);
           }
           this.#doing("repairing its reply");
-          chat = turn.reply(this.#prompt({ template: "repair", data: judged }));
+          chat = turn.reply(this.#prompt(prompt("repair", judged)));
           break;
         }
         case "tools":
@@ -124,24 +124,23 @@ class Conversation<R> {
       step,
       model: this.#model,
       effort,
-      system: this.#prompt({ template: "system", data: { language, instructions, ...limits } }),
+      system: this.#prompt(prompt("system", { language, instructions, ...limits })),
       shared: [
         ...(this.#lean || aside ? [] : [await codebase.preamble()]),
         ...(reading ? [this.#prompt(reading)] : []),
       ],
-      task: this.#prompt({
-        template: "task",
-        data: {
+      task: this.#prompt(
+        prompt("task", {
           step,
           persona: this.#prompt(persona),
           job: this.#prompt(job),
           ids: Object.keys(ids).length > 0 ? JSON.stringify(ids) : null,
-        },
-      }),
+        }),
+      ),
       tools: codebase.tools.map(({ name, input }) => ({
         name,
         input,
-        description: this.#prompt({ template: `tools/${name}`, data: {} }),
+        description: this.#prompt(prompt(`tools/${name}`)),
       })),
       reply,
       search: this.#question.onSearch !== undefined,
@@ -192,7 +191,7 @@ class Conversation<R> {
     const spent = this.#toolTurns-- <= 0;
     if (spent) this.#allow("overrun", "kept calling tools after its turns were spent");
     else this.#doing(calls.map(describe).join(", "));
-    const notice = this.#prompt({ template: "tool-limit", data: { spent, callsPerTurn: CALLS_PER_TURN } });
+    const notice = this.#prompt(prompt("tool-limit", { spent, callsPerTurn: CALLS_PER_TURN }));
     return Promise.all(
       calls.map(async ({ id, name, input }, index) => {
         if (spent || index >= CALLS_PER_TURN) return { id, output: notice, failed: true };

@@ -5,7 +5,7 @@ import type { Phased } from "./route.ts";
 import type { Rules } from "./rules.ts";
 import type { Run, Session } from "./session.ts";
 import { type Change, ORCHESTRATOR } from "./step.ts";
-import type { Doc } from "./templates.ts";
+import { type Doc, doc } from "./templates.ts";
 
 /** The commit that obeys a command, or the answer that says why there is none. */
 export function obey<S extends Phased>(
@@ -26,7 +26,7 @@ export function obey<S extends Phased>(
   const asked = { state, subject: `${verb}: asked by ${by}`, rationale: text };
 
   if (verb === "stop") {
-    if (run.halt?.kind === "stopped") return { template: "answers/already-stopped", data: {} };
+    if (run.halt?.kind === "stopped") return doc("answers/already-stopped");
     return update(asked, {
       halt: { kind: "stopped", reason: `Stopped by ${by}. ${text}`.trim().slice(0, 500).toWellFormed() },
       haltedAt: at,
@@ -34,12 +34,10 @@ export function obey<S extends Phased>(
   }
   if (verb === "resume") {
     // A commit here would move the head, and so void the very checks that a held merge waits for.
-    if (!run.halt && rules.route.next(state).length === 0)
-      return { template: "answers/nothing-due", data: {} };
-    if (run.halt && Date.parse(at) < Date.parse(run.haltedAt ?? at))
-      return { template: "answers/too-early", data: {} };
+    if (!run.halt && rules.route.next(state).length === 0) return doc("answers/nothing-due");
+    if (run.halt && Date.parse(at) < Date.parse(run.haltedAt ?? at)) return doc("answers/too-early");
     const granted = run.halt?.kind === "budget" ? Math.min(budgetUsd, mostUsd - run.budgetUsd) : 0;
-    if (run.halt?.kind === "budget" && granted <= 0) return { template: "answers/at-cap", data: { mostUsd } };
+    if (run.halt?.kind === "budget" && granted <= 0) return doc("answers/at-cap", { mostUsd });
     return update(asked, { halt: null, budgetUsd: run.budgetUsd + granted });
   }
   const outcome = rules.obey(session, command);

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { Problem } from "./errors.ts";
 import { Text } from "./reply.ts";
 import type { Persona, StepInput } from "./step.ts";
-import type { Prompt, Words } from "./templates.ts";
+import { type Prompt, prompt, type Words } from "./templates.ts";
 
 const Reply = z.object({ phrases: z.array(z.object({ translation: Text, number: z.int() })) });
 
@@ -17,7 +17,7 @@ export async function translate(
     const { phrases } = await input.ask({
       aside: { name: "headings", persona },
       persona: brief,
-      job: { template: "headings", data: { phrases: input.phrases, sample } },
+      job: prompt("headings", { phrases: input.phrases, sample }),
       reply: Reply,
     });
     return Object.fromEntries(

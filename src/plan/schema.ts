@@ -53,12 +53,12 @@ export function readPlan(text: string | undefined): Plan | { problem: string } {
   }
 }
 
-/** The steps as templates show them. */
-export function describedSteps(steps: readonly PlanStep[]): object[] {
-  return steps.map((step) => ({
+type Described = PlanStep & { touches: { action: string; paths: string[] }[]; needsPermissions: boolean };
+
+/** A step as templates show it. */
+export function describedStep(step: PlanStep): Described {
+  return {
     ...step,
-    node: step.id.replace("-", ""),
-    after: steps.filter(({ id }) => step.dependsOn.includes(id)).map(({ id }) => id.replace("-", "")),
     touches: (["create", "change", "delete"] as const)
       .map((action) => ({
         action,
@@ -66,5 +66,5 @@ export function describedSteps(steps: readonly PlanStep[]): object[] {
       }))
       .filter(({ paths }) => paths.length > 0),
     needsPermissions: Object.values(step.permissions).some((needs) => needs.length > 0),
-  }));
+  };
 }

@@ -1,6 +1,6 @@
 import type { Command, Facts, Forum, Heard, Landing, Status, View } from "../../engine/forum.ts";
 import type { Unrecorded } from "../../engine/spend.ts";
-import type { Doc } from "../../engine/templates.ts";
+import { type Doc, doc } from "../../engine/templates.ts";
 import { commitLine, statusText } from "../../text/index.ts";
 import { hasStatus } from "./client.ts";
 import { Comments } from "./comments.ts";
@@ -112,8 +112,7 @@ export class PullForum implements Forum {
     if (!pull.mergedAt) for (const status of view.statuses) await this.#setStatus(status, sha, pull.url);
     // We are about to merge, and will then have more to say than "merge this".
     if (!view.merge) await comment();
-    if (!this.#linked)
-      await issue?.put(`link:${session}`, render({ template: "issue-link", data: { pull: pull.number } }));
+    if (!this.#linked) await issue?.put(`link:${session}`, render(doc("issue-link", { pull: pull.number })));
     this.#linked = true;
     await reviews.publish(view.reviews, { sha, filesUrl, render });
     for (const { to, reply } of view.replies) await this.#replyInThread(to, reply, sha);
@@ -157,10 +156,7 @@ export class PullForum implements Forum {
   async #create(view: View): Promise<Pull> {
     const { github } = this.#repository;
     const { session, branch, folder, base, issue, templates } = this.#options;
-    const body = templates.document({
-      template: "pull-request",
-      data: { issue: issue?.number ?? null, folder },
-    });
+    const body = templates.document(doc("pull-request", { issue: issue?.number ?? null, folder }));
     const request = {
       ...github.repo,
       head: branch,

@@ -1,5 +1,5 @@
 import type { Review, Thread } from "../../engine/forum.ts";
-import type { Doc } from "../../engine/templates.ts";
+import { type Doc, doc } from "../../engine/templates.ts";
 import { hasStatus } from "./client.ts";
 import { type LineThread, type Posted, readDiscussion } from "./discussion.ts";
 import { marked, oursAmong } from "./markers.ts";
@@ -61,9 +61,7 @@ export class Reviews {
       pinned: object = { commit_id: review.commit ?? sha },
     ): Promise<unknown> => {
       const inBody = review.threads.filter((thread) => !onLines.includes(thread));
-      const rest = inBody.map(({ opening }) =>
-        render({ template: "thread-in-body", data: { opening: render(opening) } }),
-      );
+      const rest = inBody.map(({ opening }) => render(doc("thread-in-body", { opening: render(opening) })));
       const request = {
         ...github.repo,
         pull_number: this.#number,

@@ -1,6 +1,7 @@
 import * as core from "@actions/core";
 import type { RepoName } from "../../adapters/github/client.ts";
 import { plural } from "../../engine/reply.ts";
+import { doc } from "../../engine/templates.ts";
 import type { GitHubRuntime } from "../../hosts/github/host.ts";
 import { templates } from "../../hosts/templates.ts";
 import { examineRunner } from "../../setup/doctor/index.ts";
@@ -15,6 +16,6 @@ export async function doctor(name: RepoName, env: Environment, runtime: GitHubRu
   const diagnosis = await examineRunner(name, workflow, runtime);
   for (const { state, check, text } of diagnosis.findings) LOG[state](oneLine(`${state}: ${check}: ${text}`));
   if (env.GITHUB_STEP_SUMMARY)
-    await core.summary.addRaw(templates.document({ template: "doctor", data: diagnosis })).write();
+    await core.summary.addRaw(templates.document(doc("doctor", diagnosis))).write();
   if (diagnosis.problems > 0) core.setFailed(`The set-up has ${plural(diagnosis.problems, "problem")}.`);
 }

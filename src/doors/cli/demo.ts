@@ -7,6 +7,7 @@ import { systemClock } from "../../adapters/clock.ts";
 import { run as git } from "../../adapters/git/process.ts";
 import { Script, scriptedModel } from "../../adapters/models/scripted.ts";
 import { messageOf, UsageProblem } from "../../engine/errors.ts";
+import { screen } from "../../engine/templates.ts";
 import { Service } from "../../hosts/local/service.ts";
 import { conclude } from "./sessions.ts";
 import { print, type Terminal, withRuntime } from "./terminal.ts";
@@ -28,7 +29,7 @@ export async function demo(
   const asked = await readFile(join(DEMO, DEMOS[what]), "utf8");
   const script = Script.parse(parse(await readFile(join(DEMO, `${what}.yaml`), "utf8"), { merge: true }));
   const model = scriptedModel(script, systemClock, terminal.stderr.isTTY ? TURN_MS : 0);
-  print(terminal, { template: "demo-opening", data: { repo, request: asked.split("\n")[0] } });
+  print(terminal, screen("demo-opening", { repo, request: asked.split("\n")[0] }));
   terminal.stdout.write("\n");
 
   // Each commit names its model, and must not credit Claude with a script.

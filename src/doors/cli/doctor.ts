@@ -1,3 +1,4 @@
+import { screen } from "../../engine/templates.ts";
 import { examineClone } from "../../setup/doctor/index.ts";
 import { originOf, repoNamed } from "../addresses.ts";
 import { modelFrom } from "../environment.ts";
@@ -22,6 +23,6 @@ export async function doctor(
       return valueIn(env, "GITHUB_TOKEN") ? repositoryAt(env, name) : NO_TOKEN;
     }),
   );
-  print(terminal, { template: "doctor", data: diagnosis }, options.json && diagnosis);
+  print(terminal, screen("doctor", diagnosis), options.json && diagnosis);
   return diagnosis.problems > 0 ? EXIT.needsPerson : EXIT.passed;
 }

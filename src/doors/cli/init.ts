@@ -1,4 +1,5 @@
 import { openGit } from "../../adapters/git/git.ts";
+import { screen } from "../../engine/templates.ts";
 import { setUp } from "../../setup/init.ts";
 import { PLACEHOLDER } from "../../setup/workflow.ts";
 import { originOf, repoNamed } from "../addresses.ts";
@@ -23,5 +24,5 @@ export async function init(
     uses: options.uses ?? null,
     account: PLACEHOLDER,
   };
-  print(terminal, { template: "init", data }, options.json && setup);
+  print(terminal, screen("init", data), options.json && setup);
 }

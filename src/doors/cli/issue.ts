@@ -1,4 +1,5 @@
 import { openGit } from "../../adapters/git/git.ts";
+import { screen } from "../../engine/templates.ts";
 import { planFromIssue } from "../../hosts/github/issue.ts";
 import { issueNamed, originOf } from "../addresses.ts";
 import { onGitHub } from "../github.ts";
@@ -15,7 +16,7 @@ export async function planIssue(
     onGitHub(env, runtime, (github) => planFromIssue({ ...name, again: options.again }, github)),
   );
   const issue = `${name.repository.owner}/${name.repository.repo}#${name.number}`;
-  print(terminal, { template: "planning/issue", data: { ...report, issue } }, options.json && report);
+  print(terminal, screen("planning/issue", { ...report, issue }), options.json && report);
   const { hold } = report;
   return hold && hold.kind !== "manual" ? exitCodeOf(hold) : EXIT.passed;
 }

@@ -1,5 +1,6 @@
 import { openGit } from "../../adapters/git/git.ts";
 import { UsageProblem } from "../../engine/errors.ts";
+import { screen } from "../../engine/templates.ts";
 import { fileIssues } from "../../hosts/github/step-issues.ts";
 import { findSession, lookUp } from "../../hosts/local/archive.ts";
 import { planning } from "../../protocols/planning/protocol.ts";
@@ -25,5 +26,5 @@ export async function issues(
   if (!name) throw new UsageProblem("Name the repository on GitHub with --to owner/repo.");
   const repository = repositoryAt(env, name);
   const data = await fileIssues(repository, session, session.sha);
-  print(terminal, { template: "planning/issues", data }, options.json && data);
+  print(terminal, screen("planning/issues", data), options.json && data);
 }

@@ -1,3 +1,4 @@
+import { screen } from "../../engine/templates.ts";
 import type { Ref, Story } from "../../hosts/local/contract.ts";
 import { Service } from "../../hosts/local/service.ts";
 import { protocolNamed } from "../../protocols/index.ts";
@@ -29,8 +30,8 @@ export function conclude(
   { kind, where, report, headline }: Story,
   options: RepoOptions,
 ): number {
-  const screen = protocolNamed(kind).screen({ ...report, ...whereFlags(options), where, timeline: null });
-  print(terminal, screen, options.json && report);
+  const standing = protocolNamed(kind).screen({ ...report, ...whereFlags(options), where, timeline: null });
+  print(terminal, standing, options.json && report);
   return headline.succeeded ? EXIT.passed : exitCodeOf(report.situation);
 }
 
@@ -39,10 +40,10 @@ export function show(terminal: Terminal, id: string | undefined, options: RepoOp
     const service = new Service(options.repo, runtime);
     if (id === undefined) {
       const data = { sessions: await service.list() };
-      return print(terminal, { template: "sessions", data }, options.json && data);
+      return print(terminal, screen("sessions", data), options.json && data);
     }
     const { kind, report, where, timeline } = await service.get({ id });
-    const screen = protocolNamed(kind).screen({ ...report, ...whereFlags(options), where, timeline });
-    print(terminal, screen, options.json && { kind, ...report, where, timeline });
+    const story = protocolNamed(kind).screen({ ...report, ...whereFlags(options), where, timeline });
+    print(terminal, story, options.json && { kind, ...report, where, timeline });
   });
 }

@@ -1,5 +1,6 @@
 import { toList } from "../../config/config.ts";
 import { UsageProblem } from "../../engine/errors.ts";
+import { screen } from "../../engine/templates.ts";
 import { preview } from "../../hosts/local/preview.ts";
 import type { Protocol } from "../../protocols/protocol.ts";
 import { capsFrom } from "../models/caps.ts";
@@ -42,6 +43,6 @@ export async function start(
   const data = await withRuntime(terminal, (runtime) =>
     preview(options.repo, input, runtime, capsFrom(terminal.env)),
   );
-  print(terminal, { template: "planning/preview", data }, options.json && data);
+  print(terminal, screen("planning/preview", data), options.json && data);
   return EXIT.passed;
 }

@@ -1,4 +1,5 @@
 import { openGit } from "../../adapters/git/git.ts";
+import { screen } from "../../engine/templates.ts";
 import { lookUp } from "../../hosts/local/archive.ts";
 import { verifyRecord } from "../../hosts/local/verify.ts";
 import { planning } from "../../protocols/planning/protocol.ts";
@@ -7,6 +8,6 @@ import { EXIT, print, type RepoOptions, type Terminal } from "./terminal.ts";
 export async function verify(terminal: Terminal, typed: string, options: RepoOptions): Promise<number> {
   const git = await openGit(options.repo);
   const verification = await verifyRecord(git, (await lookUp(git, typed, [planning])).id);
-  print(terminal, { template: "planning/verification", data: verification }, options.json && verification);
+  print(terminal, screen("planning/verification", verification), options.json && verification);
   return verification.sound ? EXIT.passed : EXIT.needsPerson;
 }

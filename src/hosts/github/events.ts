@@ -7,7 +7,7 @@ import { markerOf } from "../../adapters/github/markers.ts";
 import { Repository } from "../../adapters/github/repository.ts";
 import { type Config, ConfigProblem } from "../../config/config.ts";
 import { messageOf, UsageProblem } from "../../engine/errors.ts";
-import type { Doc } from "../../engine/templates.ts";
+import { type Doc, doc } from "../../engine/templates.ts";
 import { commandIn, sessionOn } from "../../protocols/index.ts";
 import { planning } from "../../protocols/planning/protocol.ts";
 import { scrubber } from "../../text/index.ts";
@@ -42,7 +42,7 @@ async function labeled(event: Labeled, repository: Repository, runtime: GitHubRu
 
   if (!(await repository.trusts(sender, botsIn(config)))) {
     if (sender.type === "Bot") return { kind: "ignored", why: `${sender.login} is not in allowed_bots.` };
-    await say("outsider", { template: "issue-outsider", data: {} });
+    await say("outsider", doc("issue-outsider"));
     return { kind: "ignored", why: `${sender.login} has no write access.` };
   }
   // A session with a pull request may have merged by the time it fails, and a new label would pay for another.
@@ -68,7 +68,7 @@ async function labeled(event: Labeled, repository: Repository, runtime: GitHubRu
       });
       return result ?? { kind: "ignored", why: "The session has nowhere to show." };
     },
-    (problem) => say("problem", { template: "issue-problem", data: { problem, hasPull } }),
+    (problem) => say("problem", doc("issue-problem", { problem, hasPull })),
   );
 }
 
@@ -97,13 +97,12 @@ async function commented(event: Commented, repository: Repository, runtime: GitH
     // already at work must still hear a stop.
     (problem, error) =>
       error instanceof UsageProblem && !(error instanceof ConfigProblem) && protocol.forum === "comment"
-        ? comments.say(key, templates.document({ template: "answers/problem", data: { problem } }))
+        ? comments.say(key, templates.document(doc("answers/problem", { problem })))
         : comments.say(
             problemKey(comment.id),
-            templates.document({
-              template: "answers/interrupted",
-              data: { problem, name: protocol.name, repeat: slash.verb === "issues" },
-            }),
+            templates.document(
+              doc("answers/interrupted", { problem, name: protocol.name, repeat: slash.verb === "issues" }),
+            ),
           ),
   );
 }

@@ -1,7 +1,7 @@
 import { Comments } from "../../adapters/github/comments.ts";
 import type { Commented } from "../../adapters/github/events.ts";
 import { answerKey, commentId, earlyKey } from "../../adapters/github/hearing.ts";
-import type { Doc } from "../../engine/templates.ts";
+import { type Doc, doc } from "../../engine/templates.ts";
 import type { Protocol, Slash } from "../../protocols/protocol.ts";
 import { templates } from "../templates.ts";
 import { sessionAt, sessionOnPull } from "./forums/pull.ts";
@@ -59,7 +59,7 @@ async function deliver(
   if (!result) return protocol.absent;
   const ran = result.kind === "session" ? result : undefined;
   if (onPull && ran?.pull !== undefined && ran.pull !== issue.number)
-    return { template: "answers/elsewhere", data: { pull: ran.pull } };
+    return doc("answers/elsewhere", { pull: ran.pull });
   if (ran?.busy && slash.verb === "resume") await sayBusy(host, protocol, event, slash, ran);
 
   // The session that owns this pull request has been waiting for this one, and takes up its decision.
@@ -72,7 +72,7 @@ async function deliver(
   const inTime =
     (await peek(host, protocol, found.id, ran.landing.sha))?.run.handled.includes(cause.id) ||
     (await new Comments(host.repository, issue.number).has(answerKey(cause.id)));
-  return inTime ? result : { template: "answers/merged", data: { id: found.id } };
+  return inTime ? result : doc("answers/merged", { id: found.id });
 }
 
 /**
@@ -89,6 +89,6 @@ function sayBusy(
   const data = { command: `/${name} resume ${id ?? ""}`.trim(), leaseExpires: report.leaseExpires };
   return new Comments(repository, event.issue.number).put(
     `busy:${event.comment.id}`,
-    templates.document({ template: "answers/busy", data }),
+    templates.document(doc("answers/busy", data)),
   );
 }

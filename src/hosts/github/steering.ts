@@ -2,6 +2,7 @@ import type { Discussion } from "../../adapters/github/discussion.ts";
 import { commentId, hear, lineId, reviewId } from "../../adapters/github/hearing.ts";
 import { markerOf } from "../../adapters/github/markers.ts";
 import type { Command, Facts } from "../../engine/forum.ts";
+import { doc } from "../../engine/templates.ts";
 import { commandIn, PROTOCOLS } from "../../protocols/index.ts";
 import { type Protocol, steers } from "../../protocols/protocol.ts";
 import { visible } from "../../text/index.ts";
@@ -38,7 +39,7 @@ export async function steeringIn(
     const command = commandIn(body);
     const slash = command?.protocol === protocol ? protocol.read(command.rest, number) : undefined;
     if (slash && (slash.refusal || steers(protocol, slash.verb))) return slash;
-    return command && { verb: "help", text: "", refusal: { template: "answers/not-here", data: {} } };
+    return command && { verb: "help", text: "", refusal: doc("answers/not-here") };
   };
   const hearing = { since, allowedBots: config.allowed_bots };
   // Our answers to them are in the conversation.

@@ -7,12 +7,12 @@ import type { Repository } from "../../adapters/github/repository.ts";
 import { type Filed, StepIssues } from "../../adapters/github/step-issues.ts";
 import { Problem } from "../../engine/errors.ts";
 import type { Session } from "../../engine/session.ts";
-import type { Doc } from "../../engine/templates.ts";
+import { type Doc, doc } from "../../engine/templates.ts";
 import { readPlan } from "../../plan/schema.ts";
 import { branchOf, folderOf, MASTER_PLAN, PLAN_JSON } from "../../protocols/planning/files.ts";
 import { planning } from "../../protocols/planning/protocol.ts";
 import type { State } from "../../protocols/planning/state.ts";
-import { assignments } from "../../protocols/planning/work.ts";
+import { inOrder, stepIssue } from "../../protocols/planning/work.ts";
 import { templates } from "../templates.ts";
 import { type Host, peek } from "./host.ts";
 import { slashesIn } from "./slashes.ts";
@@ -39,15 +39,12 @@ export async function fileIssues(
   const tracker = new StepIssues(repository, run.since, state.request.issue ?? undefined);
   const filed = new Map<string, Filed>();
   const issues: FiledSteps["issues"] = [];
-  for (const { step, data } of assignments(state, plan)) {
+  for (const step of inOrder(plan.steps)) {
     const blockedBy = step.dependsOn.flatMap((id) => filed.get(id) ?? []);
     const issue = await tracker.file({
       key: `step:${state.id}:${step.id}`,
       title: `${step.title} (${step.id} of plan ${state.id})`,
-      body: templates.document(
-        { template: "planning/step-issue", data: { ...data, planUrl, after: blockedBy } },
-        run.words,
-      ),
+      body: templates.document(stepIssue(state, plan, step, { planUrl, after: blockedBy }), run.words),
       blockedBy,
     });
     filed.set(step.id, issue);
@@ -60,10 +57,10 @@ export async function fileIssues(
 export async function issuesOnRequest(host: Host, event: Commented, id: string): Promise<Doc> {
   const pull = await mergedPull(host.repository, branchOf(id));
   const session = pull && (await peek(host, planning, id, pull.head));
-  if (!pull || !session) return { template: "planning/answers/not-merged", data: {} };
+  if (!pull || !session) return doc("planning/answers/not-merged");
   const where = { issue: session.state.request.issue ?? undefined, pull: pull.number };
   while (await earlierRequest(host, event, where)) await host.repository.github.pause(5_000);
-  return { template: "planning/answers/issues", data: await fileIssues(host.repository, session, pull.head) };
+  return doc("planning/answers/issues", await fileIssues(host.repository, session, pull.head));
 }
 
 /** A merged session has no lease, so two requests at once take turns by the order of their comments. */

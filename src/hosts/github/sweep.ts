@@ -5,6 +5,7 @@ import { markerOf, oursAmong, type Post } from "../../adapters/github/markers.ts
 import type { Repository } from "../../adapters/github/repository.ts";
 import { bodyEditedAt, type Head, survey } from "../../adapters/github/survey.ts";
 import { type Config, ConfigProblem } from "../../config/config.ts";
+import { doc } from "../../engine/templates.ts";
 import { commandIn, NAMES, PROTOCOLS } from "../../protocols/index.ts";
 import { templates } from "../templates.ts";
 import { type AppEvent, forumOn } from "./app-events.ts";
@@ -131,7 +132,7 @@ async function unheardLabeller(
   if (!renamed && ((await bodyEditedAt(repository, number)) ?? "") < at) return by;
   await new Comments(repository, number).put(
     "edited",
-    templates.document({ template: "issue-edited", data: {} }, {}, { label }),
+    templates.document(doc("issue-edited"), {}, { label }),
   );
   return null;
 }

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Persona } from "../../engine/step.ts";
-import type { Prompt } from "../../engine/templates.ts";
+import { type Prompt, prompt } from "../../engine/templates.ts";
 
 export const Advisor = z.enum([
   "pragmatic-engineer",
@@ -13,7 +13,7 @@ export const Advisor = z.enum([
 export type Advisor = z.infer<typeof Advisor>;
 
 export const FACILITATOR: Persona = { name: "facilitator", tag: "facilitator", role: "facilitator" };
-export const FACILITATOR_BRIEF: Prompt = { template: "council/personas/facilitator", data: {} };
+export const FACILITATOR_BRIEF: Prompt = prompt("council/personas/facilitator");
 
 /** The role of every seat on a council. */
 export const ADVISOR = "advisor";
@@ -23,5 +23,5 @@ export function advisor(name: Advisor): Persona {
 }
 
 export function advisorBrief(name: Advisor): Prompt {
-  return { template: `council/personas/${name}`, data: {} };
+  return prompt(`council/personas/${name}`);
 }

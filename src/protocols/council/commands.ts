@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { Command } from "../../engine/forum.ts";
 import type { Session } from "../../engine/session.ts";
 import type { Change } from "../../engine/step.ts";
-import type { Doc } from "../../engine/templates.ts";
+import { type Doc, doc } from "../../engine/templates.ts";
 import { firstWord } from "../../text/slash.ts";
 import type { Protocol, Slash } from "../protocol.ts";
 import { DECISION } from "./files.ts";
@@ -17,7 +17,7 @@ const PICK = /^[\s*`(]*([a-z])[*`]*(?:[.):,]\s|\s[-–—]\s|\sbecause\b|[ *`.)]
 const HELP: Slash = {
   verb: "help",
   text: "",
-  refusal: { template: "answers/help", data: { typed: "", meant: null } },
+  refusal: doc("answers/help", { typed: "", meant: null }),
 };
 
 /** Reads what follows `/council` on issue or pull request `number`. Whatever is no command is a question. */
@@ -69,16 +69,13 @@ export function describedAnswers({ answers }: State): z.infer<typeof DescribedAn
 
 export function obey({ state }: Session<State>, { by, text }: Command): Change<State> | Doc {
   const { question } = state;
-  if (!question) return { template: "council/answers/no-question", data: { id: state.id } };
+  if (!question) return doc("council/answers/no-question", { id: state.id });
   const letters = lettersOf(question);
   const typed = PICK.exec(text)?.[1]?.toUpperCase();
   const letter = typed && letters.includes(typed) ? typed : null;
   const needsLetter = question.kind === "few" || (typed !== undefined && letters.length > 0);
   if (text.trim() === "" || (needsLetter && !letter)) {
-    return {
-      template: "council/answers/not-an-option",
-      data: { letters, ownWords: question.kind !== "few" },
-    };
+    return doc("council/answers/not-an-option", { letters, ownWords: question.kind !== "few" });
   }
 
   const answered = {
@@ -90,9 +87,7 @@ export function obey({ state }: Session<State>, { by, text }: Command): Change<S
   return {
     subject: `decide: ${by} answers ${letter ?? "in their own words"}`,
     rationale: text,
-    files: decides
-      ? { [DECISION]: { template: "council/decision", data: { answers: describedAnswers(answered) } } }
-      : {},
+    files: decides ? { [DECISION]: doc("council/decision", { answers: describedAnswers(answered) }) } : {},
     ...onwards(answered, question, letter),
   };
 }
@@ -121,5 +116,5 @@ export function decision({ state, run }: Session<State>): ReturnType<NonNullable
   if (!["decided", "adjourned"].includes(state.phase) && run.halt?.kind !== "stopped") return "pending";
   const decider = state.answers.find(({ question }) => question.kind === "path");
   const data = { id: state.id, frame: state.frame, answers: describedAnswers(state) };
-  return decider && { by: decider.by, text: { template: "council/instruction", data } };
+  return decider && { by: decider.by, text: doc("council/instruction", data) };
 }

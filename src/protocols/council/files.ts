@@ -1,5 +1,5 @@
 import type { StepInput } from "../../engine/step.ts";
-import type { Prompt } from "../../engine/templates.ts";
+import { type Prompt, prompt } from "../../engine/templates.ts";
 
 export const CONTEXT = "context.md";
 export const FRAME = "01_frame.md";
@@ -25,5 +25,5 @@ export function reading(input: StepInput, upTo: (typeof STAGES)[number]): Prompt
   const files = starts.flatMap((start) =>
     names.filter((name) => name.startsWith(start)).map((name) => ({ name, text: input.files.get(name) })),
   );
-  return { template: "council/reading", data: { files } };
+  return prompt("council/reading", { files });
 }

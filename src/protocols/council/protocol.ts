@@ -1,3 +1,4 @@
+import { doc, screen } from "../../engine/templates.ts";
 import type { Protocol } from "../protocol.ts";
 import { decision, obey, read } from "./commands.ts";
 import { branchOf, CONTEXT, folderOf, sessionOf } from "./files.ts";
@@ -35,7 +36,7 @@ export const council: Protocol<State, CouncilReport> = {
   }),
   read,
   obey,
-  absent: { template: "council/answers/no-council", data: {} },
+  absent: doc("council/answers/no-council"),
   decision,
 
   view,
@@ -47,5 +48,5 @@ export const council: Protocol<State, CouncilReport> = {
     standing: situation.kind,
     succeeded: synthesis !== null,
   }),
-  screen: (data) => ({ template: "council/report", data }),
+  screen: (data) => screen("council/report", data),
 };

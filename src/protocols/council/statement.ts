@@ -2,6 +2,7 @@ import { z } from "zod";
 import { BadReply, Problem } from "../../engine/errors.ts";
 import { Text } from "../../engine/reply.ts";
 import type { Change, Question, StepInput } from "../../engine/step.ts";
+import { prompt } from "../../engine/templates.ts";
 import { type Advisor, advisorBrief, FACILITATOR, FACILITATOR_BRIEF } from "./advisors.ts";
 import { present, type State } from "./state.ts";
 
@@ -34,14 +35,11 @@ async function characterProblems(
     .ask({
       aside: { name: "character", persona: FACILITATOR },
       persona: FACILITATOR_BRIEF,
-      job: {
-        template: "council/character",
-        data: {
-          name,
-          dilemma: state.frame?.dilemma ?? state.matter.title,
-          statement: JSON.stringify(statement, null, 2),
-        },
-      },
+      job: prompt("council/character", {
+        name,
+        dilemma: state.frame?.dilemma ?? state.matter.title,
+        statement: JSON.stringify(statement, null, 2),
+      }),
       reply: Judgement,
     })
     .catch((error: unknown) => {

@@ -1,5 +1,6 @@
 import type { Review, View } from "../../engine/forum.ts";
 import type { Session } from "../../engine/session.ts";
+import { doc } from "../../engine/templates.ts";
 import { reportOf } from "./report.ts";
 import type { State } from "./state.ts";
 
@@ -7,7 +8,7 @@ export function view(session: Session<State>): View {
   return {
     title: session.state.matter.title,
     words: session.run.words,
-    comment: { template: "council/comment", data: reportOf(session) },
+    comment: doc("council/comment", reportOf(session)),
     reviews: reviewsOf(session.state),
     replies: [],
     statuses: [],
@@ -27,12 +28,12 @@ function reviewsOf({ id, synthesis, matter }: State): Review[] {
       ? {
           key: `${index + 1}`,
           anchor: { path: point.path, line: point.line },
-          opening: { template: "council/point", data: point },
+          opening: doc("council/point", point),
           replies: [],
           resolved: false,
         }
       : [],
   );
-  const body = { template: "council/review-body", data: { id } };
+  const body = doc("council/review-body", { id });
   return threads.length > 0 ? [{ key: "points", commit: matter.commit, body, threads }] : [];
 }

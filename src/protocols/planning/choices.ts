@@ -1,6 +1,6 @@
 import type { Command } from "../../engine/forum.ts";
 import type { Change } from "../../engine/step.ts";
-import type { Doc } from "../../engine/templates.ts";
+import { type Doc, doc } from "../../engine/templates.ts";
 import type { Instruction, State, Strategy } from "./state.ts";
 
 type Choice = Strategy["choices"][number];
@@ -81,10 +81,10 @@ export function withAnswers(state: State, given: State["decided"], by?: string):
 
 /** Takes the plan's answer to the Q-n that the command names, or to all. The plan's files stay as they were audited. */
 export function accept(state: State, { by, text }: Command): Change<State> | Doc {
-  if (!isPlainAssent(text)) return { template: "planning/answers/reservation", data: {} };
+  if (!isPlainAssent(text)) return doc("planning/answers/reservation");
   const named = idsIn(text);
   const taken = unanswered(state).filter(({ id }) => named.length === 0 || named.includes(id));
-  if (taken.length === 0) return { template: "planning/answers/nothing-to-accept", data: { named } };
+  if (taken.length === 0) return doc("planning/answers/nothing-to-accept", { named });
   const answers = taken.map(({ id, assumed, options: [recommended = ""] }) => ({
     id,
     answer: assumed ?? recommended,

@@ -3,7 +3,7 @@ import { messageOf } from "../../engine/errors.ts";
 import type { Command } from "../../engine/forum.ts";
 import type { Session } from "../../engine/session.ts";
 import type { Change } from "../../engine/step.ts";
-import type { Doc } from "../../engine/templates.ts";
+import { type Doc, doc } from "../../engine/templates.ts";
 import { firstWord, slashIn } from "../../text/slash.ts";
 import type { Protocol, Slash } from "../protocol.ts";
 import { accept, isPlainAssent, withPicks } from "./choices.ts";
@@ -27,20 +27,16 @@ const NEXT_RULING = /\n[^\S\n]*\/plan:?\s+(?=(?:overrule|uphold)\b)/i;
 export function read(rest: string): Slash {
   const { word, text } = firstWord(rest);
   const refused = (refusal: Doc): Slash => ({ verb: word === "help" ? word : "", text: "", refusal });
-  if (word === "accept" && !isPlainAssent(text))
-    return refused({ template: "planning/answers/reservation", data: {} });
+  if (word === "accept" && !isPlainAssent(text)) return refused(doc("planning/answers/reservation"));
   if (WORDS.includes(word)) {
     // A second command must not be taken for the first one's text. But a stop is never refused.
     const parts = RULINGS.includes(word) ? rest.split(NEXT_RULING) : [rest];
     const twice = word !== "stop" && parts.some((part) => slashIn(part, ["plan", "council"]));
-    return twice ? refused({ template: "planning/answers/one-command", data: {} }) : { verb: word, text };
+    return twice ? refused(doc("planning/answers/one-command")) : { verb: word, text };
   }
   const meant = closest(word.slice(0, 20), WORDS);
   const mistyped = word !== "help" && distance(word.slice(0, 20), meant) <= 2;
-  return refused({
-    template: "answers/help",
-    data: { typed: `/plan ${word}`, meant: mistyped ? `/plan ${meant}` : null },
-  });
+  return refused(doc("answers/help", { typed: `/plan ${word}`, meant: mistyped ? `/plan ${meant}` : null }));
 }
 
 export function obey({ state }: Session<State>, command: Command): Change<State> | Doc {
@@ -48,14 +44,13 @@ export function obey({ state }: Session<State>, command: Command): Change<State>
   if (command.verb === "accept") return accept(state, command);
   if (RULINGS.includes(command.verb)) return ruleOnAll(state, command);
   const { verb, by, text, about = null } = command;
-  if (state.phase === "questions" && !command.passive)
-    return { template: "planning/answers/questions-first", data: {} };
+  if (state.phase === "questions" && !command.passive) return doc("planning/answers/questions-first");
   if (text.trim() === "") {
     // Line comments have just been taken up, and they say what to change.
     const told = state.instructions.some(({ change }) => change === null);
     return told
       ? { state, subject: `revise: asked by ${by}`, rationale: "" }
-      : { template: "planning/answers/no-text", data: { verb } };
+      : doc("planning/answers/no-text", { verb });
   }
   const instructed = instruct(state, command, { source: Instruction.shape.source.parse(verb), about, text });
   return {
@@ -94,14 +89,13 @@ function redesign(state: State, audits: number): Pick<Change<State>, "state" | "
 
 function replan(state: State, { by, text }: Command): Change<State> | Doc {
   const questions = state.phase === "questions" ? (state.strategy?.questions ?? []) : [];
-  if (questions.length > 0 && text.trim() === "")
-    return { template: "planning/answers/questions-first", data: {} };
+  if (questions.length > 0 && text.trim() === "") return doc("planning/answers/questions-first");
   let { fixed } = state.seating;
   try {
     const asked = rosterIn(text, Object.keys(state.seating.custom));
     if (asked.length > 0) fixed = asked;
   } catch (error) {
-    return { template: "answers/problem", data: { problem: messageOf(error) } };
+    return doc("answers/problem", { problem: messageOf(error) });
   }
   return {
     subject: `replan: asked by ${by}`,
@@ -143,10 +137,9 @@ function rule(state: State, command: Command): Change<State> | Doc {
   const ruled = open.filter(({ id }) => ids.includes(id));
   if (ids.length === 0 || ruled.length < ids.length) {
     const unknown = ids.filter((id) => !ruled.some((objection) => objection.id === id));
-    return { template: "planning/answers/not-open", data: { verb, unknown, open: open.map(({ id }) => id) } };
+    return doc("planning/answers/not-open", { verb, unknown, open: open.map(({ id }) => id) });
   }
-  if (verb === "overrule" && reason.trim() === "")
-    return { template: "planning/answers/no-reason", data: { ids } };
+  if (verb === "overrule" && reason.trim() === "") return doc("planning/answers/no-reason", { ids });
 
   const move = verb === "uphold" ? ("upheld" as const) : ("overruled" as const);
   const posts = ids.map((id) => ({ id, round: state.rounds.current, by, move, text: reason }));

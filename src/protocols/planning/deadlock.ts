@@ -1,6 +1,7 @@
 import { embed } from "../../engine/embed.ts";
 import type { StepKind } from "../../engine/route.ts";
 import type { Change } from "../../engine/step.ts";
+import { doc } from "../../engine/templates.ts";
 import { CONTEXT, SYNTHESIS } from "../council/files.ts";
 import { route } from "../council/route.ts";
 import { newCouncil } from "../council/steps/brief.ts";
@@ -19,7 +20,7 @@ export function convene(state: State): Pick<Change<State>, "state" | "files"> {
   const title = open.map(({ id, claim }) => `${id}: ${claim}`).join(" ");
   const matter = { title, by: state.request.by, commit: state.base.commit, hunks: {}, unread: [] };
   return {
-    files: { [DISPUTE]: { template: "planning/deadlock", data: { open: open.map(described) } } },
+    files: { [DISPUTE]: doc("planning/deadlock", { open: open.map(described) }) },
     state: {
       ...state,
       council: route.follow(newCouncil(state.id, { ...matter, kind: "deadlock" }), "framed"),

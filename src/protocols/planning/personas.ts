@@ -1,5 +1,5 @@
 import type { Persona } from "../../engine/step.ts";
-import type { Prompt } from "../../engine/templates.ts";
+import { type Prompt, prompt } from "../../engine/templates.ts";
 import { Advisor, FACILITATOR } from "../council/advisors.ts";
 
 const officer = (name: string, tag: string): Persona => ({ name, tag, role: name });
@@ -49,7 +49,7 @@ export function seatNameProblem(name: string): string | undefined {
 }
 
 export function officerBrief(persona: Persona): Prompt {
-  return { template: `planning/personas/${persona.name}`, data: {} };
+  return prompt(`planning/personas/${persona.name}`);
 }
 
 /** `custom` holds a repository's own descriptions, which take the place of ours. */
@@ -59,7 +59,7 @@ export function specialistBrief(
 ): Prompt {
   const description = custom[seat.name] ?? null;
   const builtIn = description === null && BUILT_IN_SPECIALISTS.includes(seat.name);
-  return { template: "planning/personas/specialist", data: { ...seat, description, builtIn } };
+  return prompt("planning/personas/specialist", { ...seat, description, builtIn });
 }
 
 /** A name as a person typed it, such as "Data Engineer", as a seat's name. */

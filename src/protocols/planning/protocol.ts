@@ -1,3 +1,4 @@
+import { doc, screen } from "../../engine/templates.ts";
 import type { Protocol } from "../protocol.ts";
 import { obey, read, VERBS } from "./commands.ts";
 import { branchOf, CONTEXT, folderOf } from "./files.ts";
@@ -32,7 +33,7 @@ export const planning: Protocol<State, Report> = {
   topic: ({ state, files }) => ({ commit: state.base.commit, request: files.get(CONTEXT) ?? "" }),
   read,
   obey,
-  absent: { template: "answers/no-session", data: {} },
+  absent: doc("answers/no-session"),
 
   view,
   Report,
@@ -44,5 +45,5 @@ export const planning: Protocol<State, Report> = {
     verdict,
     planPath,
   }),
-  screen: (data) => ({ template: "planning/report", data }),
+  screen: (data) => screen("planning/report", data),
 };

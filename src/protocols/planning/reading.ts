@@ -1,5 +1,5 @@
 import type { StepInput } from "../../engine/step.ts";
-import type { Prompt } from "../../engine/templates.ts";
+import { type Prompt, prompt } from "../../engine/templates.ts";
 import { CONSTRAINTS, planAfter, STRATEGY } from "./files.ts";
 import { described, type Objection } from "./ledger.ts";
 import { type Instruction, rosterOf, type State } from "./state.ts";
@@ -23,16 +23,13 @@ export function reading(
     const text = name && input.files.get(name);
     return text ? [{ name, text }] : [];
   });
-  return {
-    template: "planning/reading",
-    data: {
-      log: input.log,
-      files: present,
-      objections: objections.map(described),
-      closed: closed.map(described),
-      instructions,
-    },
-  };
+  return prompt("planning/reading", {
+    log: input.log,
+    files: present,
+    objections: objections.map(described),
+    closed: closed.map(described),
+    instructions,
+  });
 }
 
 /** Each specialist's plan as the panel left it. */

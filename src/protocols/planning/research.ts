@@ -2,6 +2,7 @@ import { type ZodType, z } from "zod";
 import type { Source } from "../../engine/model.ts";
 import { Text } from "../../engine/reply.ts";
 import type { Question, StepInput } from "../../engine/step.ts";
+import type { Prompt } from "../../engine/templates.ts";
 import { PLANNER } from "./personas.ts";
 
 const Findings = z.array(z.object({ finding: Text, url: Text }));
@@ -16,6 +17,7 @@ export type Sourced = Source & { finding: string };
 export async function researched<R extends { researchNeeds: string[] }>(
   input: StepInput,
   question: Question<R>,
+  job: (draft: string) => Prompt,
 ): Promise<R & { sources: Sourced[] }> {
   const draft = await input.ask(question);
   if (!input.research || draft.researchNeeds.length === 0) return { ...draft, sources: [] };
@@ -29,7 +31,7 @@ export async function researched<R extends { researchNeeds: string[] }>(
     persona: question.persona,
     reading: question.reading,
     aside: { name: "research", persona: PLANNER },
-    job: { template: "planning/research", data: { ...question.job.data, draft: JSON.stringify(draft) } },
+    job: job(JSON.stringify(draft)),
     ids: question.ids,
     reply: Reply,
     onSearch: (found) => {

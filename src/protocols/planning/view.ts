@@ -1,6 +1,7 @@
 import { lineOf } from "../../context/citation.ts";
 import type { Review, Surroundings, Thread, View } from "../../engine/forum.ts";
 import type { Session } from "../../engine/session.ts";
+import { doc } from "../../engine/templates.ts";
 import { unanswered } from "./choices.ts";
 import { folderOf, MASTER_PLAN, reviewFile } from "./files.ts";
 import { described, type Objection, standingOf } from "./ledger.ts";
@@ -15,12 +16,12 @@ export function view(session: Session<State>, surroundings: Surroundings): View 
   return {
     title: `Plan: ${state.request.title}`,
     words: session.run.words,
-    comment: { template: "planning/status", data: report },
+    comment: doc("planning/status", report),
     reviews: state.reviews.map((review) => reviewOf(session, review)),
     // Only a PASS shows that the change is really in the plan.
     replies: (state.phase === "passed" ? state.instructions : []).map((instruction) => ({
       to: instruction.command,
-      reply: { template: "planning/answers/done", data: instruction },
+      reply: doc("planning/answers/done", instruction),
     })),
     statuses: statusesOf(state, hold),
     ready: !hold || hold.kind === "choices" || hold.kind === "manual",
@@ -45,10 +46,13 @@ function reviewOf(session: Session<State>, review: State["reviews"][number]): Re
   const [blockers, concerns] = [bySeverity("blocker"), bySeverity("concern")];
   return {
     key: `${strategies}-${review.round}-${review.by}`,
-    body: {
-      template: "planning/review-body",
-      data: { ...review, blockers, concerns, positions, file: reviewFile(review.by, review.round) },
-    },
+    body: doc("planning/review-body", {
+      ...review,
+      blockers,
+      concerns,
+      positions,
+      file: reviewFile(review.by, review.round),
+    }),
     threads: [...blockers, ...concerns].map((objection) => threadOf(session, objection)),
   };
 }
@@ -59,8 +63,8 @@ function threadOf({ state, files }: Session<State>, objection: Objection): Threa
   return {
     key: objection.id,
     anchor: line === null ? undefined : { path: `${folderOf(state.id)}/${objection.file}`, line },
-    opening: { template: "planning/thread-opening", data: described(objection) },
-    replies: objection.posts.map((post) => ({ template: "planning/thread-reply", data: post })),
+    opening: doc("planning/thread-opening", described(objection)),
+    replies: objection.posts.map((post) => doc("planning/thread-reply", post)),
     // A PASS means that the Auditor has weighed each referred objection and upheld none.
     resolved:
       standing === "referred" ? state.phase === "passed" : !["unanswered", "disputed"].includes(standing),

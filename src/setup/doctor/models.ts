@@ -3,6 +3,7 @@ import type { Config } from "../../config/config.ts";
 import { modelDoor } from "../../context/door.ts";
 import { TOOL_INPUTS } from "../../context/tools.ts";
 import type { Model } from "../../engine/model.ts";
+import { prompt } from "../../engine/templates.ts";
 import { modelsFor } from "../../hosts/models.ts";
 import type { Runtime } from "../../hosts/ports.ts";
 import { templates } from "../../hosts/templates.ts";
@@ -26,7 +27,6 @@ export async function modelFindings(runtime: Runtime, config: Config): Promise<F
 
 /** With a session's tools, reply format and effort, any of which a server may refuse. */
 async function call(model: Model, name: string, { effort }: Config, stop: AbortSignal): Promise<Finding> {
-  const prompt = (template: string): string => templates.prompt({ template, data: {} });
   const late = AbortSignal.timeout(WAIT_MS);
   const turn = await model
     .open({
@@ -35,11 +35,11 @@ async function call(model: Model, name: string, { effort }: Config, stop: AbortS
       effort,
       system: "",
       shared: [],
-      task: prompt("doctor"),
+      task: templates.prompt(prompt("doctor")),
       tools: Object.entries(TOOL_INPUTS).map(([name, input]) => ({
         name,
         input,
-        description: prompt(`tools/${name}`),
+        description: templates.prompt(prompt(`tools/${name}`)),
       })),
       reply: Reply,
     })

@@ -4,6 +4,7 @@ import { type Posted, readDiscussion } from "../../../adapters/github/discussion
 import { answerKey, commentId } from "../../../adapters/github/hearing.ts";
 import { keptIn, oursAmong } from "../../../adapters/github/markers.ts";
 import { Problem } from "../../../engine/errors.ts";
+import { doc } from "../../../engine/templates.ts";
 import { type Protocol, type Slash, steers } from "../../../protocols/protocol.ts";
 import { templates } from "../../templates.ts";
 import { type Host, peek } from "../host.ts";
@@ -50,10 +51,7 @@ export const oneComment: ForumKind = {
     }
     if (asked && slash.verb === "stop" && !slash.id) {
       // This answers the request. The stop itself stands, in case that session is only slow to begin.
-      const summary = templates.document({
-        template: "answers/withdrawn",
-        data: { noun: protocol.words.session },
-      });
+      const summary = templates.document(doc("answers/withdrawn", { noun: protocol.words.session }));
       await new Comments(host.repository, issue.number).say(answerKey(commentId(asked.id)), summary);
       return { kind: "answered", summary };
     }

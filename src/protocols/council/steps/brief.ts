@@ -1,5 +1,6 @@
 import { withinLimit } from "../../../context/diff.ts";
 import type { Change } from "../../../engine/step.ts";
+import { doc } from "../../../engine/templates.ts";
 import { printable } from "../../../text/index.ts";
 import { type Request, shown, withinRoom } from "../../request.ts";
 import { CONTEXT } from "../files.ts";
@@ -49,7 +50,7 @@ export function briefChange({ id, by, title, text, on, base: { commit }, changes
   return {
     subject: `brief: ${data.question.split("\n")[0] || matter.title}`,
     rationale: `Convened by ${by}. The council reads commit ${commit}.`,
-    files: { [CONTEXT]: { template: "council/context", data } },
+    files: { [CONTEXT]: doc("council/context", data) },
     state: newCouncil(id, { ...matter, ...(hidden.length > 0 && { hidden }) }),
   };
 }

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { Text } from "../../../engine/reply.ts";
 import type { StepKind } from "../../../engine/route.ts";
 import type { Step } from "../../../engine/step.ts";
+import { doc, prompt } from "../../../engine/templates.ts";
 import { translate } from "../../../engine/translate.ts";
 import { FACILITATOR, FACILITATOR_BRIEF } from "../advisors.ts";
 import { CONTEXT, FRAME, reading } from "../files.ts";
@@ -32,7 +33,7 @@ function frameStep(state: State): Step<State, Outcome> {
       const { rationale, unclear, inEnglish, ...frame } = await input.ask({
         persona: FACILITATOR_BRIEF,
         reading: reading(input, CONTEXT),
-        job: { template: "council/frame", data: { answers, mayAsk } },
+        job: prompt("council/frame", { answers, mayAsk }),
         reply: Reply,
       });
       const words = inEnglish ? {} : await translate(input, FACILITATOR, FACILITATOR_BRIEF, frame.dilemma);
@@ -41,7 +42,7 @@ function frameStep(state: State): Step<State, Outcome> {
         subject: text ? "frame: a question first" : `frame: ${frame.dilemma}`,
         rationale,
         words,
-        files: { [FRAME]: { template: "council/frame", data: { frame, answers, unclear: text } } },
+        files: { [FRAME]: doc("council/frame", { frame, answers, unclear: text }) },
         outcome: text ? "unclear" : "framed",
         state: text ? { ...latest, question: { kind: "unclear", text } } : { ...latest, frame },
       });

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { Text } from "../../../engine/reply.ts";
 import type { StepKind } from "../../../engine/route.ts";
 import type { Change, Step } from "../../../engine/step.ts";
+import { doc, prompt } from "../../../engine/templates.ts";
 import { ADVISOR, type Advisor, advisor, FACILITATOR } from "../advisors.ts";
 import { openingFile, reading, SEATS } from "../files.ts";
 import { Opening, present, type State } from "../state.ts";
@@ -31,7 +32,7 @@ function openingStep(state: State, name: Advisor): Step<State, Outcome> {
       const heard = await statementOf(input, state, name, {
         // Only an advisor who is seated to challenge the others hears them first.
         reading: reading(input, state.lateSeat ? "opening-" : SEATS),
-        job: { template: "council/opening", data: { late: state.lateSeat } },
+        job: prompt("council/opening", { late: state.lateSeat }),
         reply: Reply,
       });
       const record = (latest: State): Change<State, Outcome> => {
@@ -45,7 +46,7 @@ function openingStep(state: State, name: Advisor): Step<State, Outcome> {
         return {
           subject: `opening(${name}): ${said.keyPoint}`,
           rationale,
-          files: { [openingFile(name)]: { template: "council/opening", data: { opening, level: "#" } } },
+          files: { [openingFile(name)]: doc("council/opening", { opening, level: "#" }) },
           state: { ...latest, openings },
         };
       };

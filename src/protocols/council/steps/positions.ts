@@ -2,6 +2,7 @@ import { z } from "zod";
 import { onceEach, Text } from "../../../engine/reply.ts";
 import type { StepKind } from "../../../engine/route.ts";
 import type { Step } from "../../../engine/step.ts";
+import { doc, prompt } from "../../../engine/templates.ts";
 import { FACILITATOR, FACILITATOR_BRIEF } from "../advisors.ts";
 import { POSITIONS, reading } from "../files.ts";
 import { present, Shift, type State } from "../state.ts";
@@ -25,7 +26,7 @@ function positionsStep(state: State): Step<State, "done"> {
       const { rationale, shifts } = await input.ask({
         persona: FACILITATOR_BRIEF,
         reading: reading(input, "rebuttal-"),
-        job: { template: "council/positions", data: { advisors } },
+        job: prompt("council/positions", { advisors }),
         ids: { shifts: advisors },
         reply: Reply,
         must: (given) =>
@@ -38,7 +39,7 @@ function positionsStep(state: State): Step<State, "done"> {
       return (latest) => ({
         subject: `positions: ${shifts.filter(({ kind }) => kind !== "unchanged").length} of ${shifts.length} moved`,
         rationale,
-        files: { [POSITIONS]: { template: "council/positions", data: { shifts, level: "#" } } },
+        files: { [POSITIONS]: doc("council/positions", { shifts, level: "#" }) },
         outcome: "done",
         state: { ...latest, shifts },
       });

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { Text } from "../../../engine/reply.ts";
 import type { StepKind } from "../../../engine/route.ts";
 import type { Change, Step } from "../../../engine/step.ts";
+import { doc, prompt } from "../../../engine/templates.ts";
 import { ADVISOR, advisor, FACILITATOR } from "../advisors.ts";
 import { reading, rebuttalFile, TENSIONS } from "../files.ts";
 import { Rebuttal, type State } from "../state.ts";
@@ -29,7 +30,7 @@ function rebuttalStep(state: State, { tension, name }: State["owed"][number]): S
       const [own, theirs] = one?.advisors.includes(name) ? [one, other] : [other, one];
       const heard = await statementOf(input, state, name, {
         reading: reading(input, TENSIONS),
-        job: { template: "council/rebuttal", data: { tension, title, own, theirs } },
+        job: prompt("council/rebuttal", { tension, title, own, theirs }),
         reply: Reply,
       });
       const record = (latest: State): Change<State, Outcome> => {
@@ -45,7 +46,7 @@ function rebuttalStep(state: State, { tension, name }: State["owed"][number]): S
           subject: `rebuttal(${name}): ${said.stance}s on tension ${tension}`,
           rationale,
           files: {
-            [rebuttalFile(tension, name)]: { template: "council/rebuttal", data: { rebuttal, level: "#" } },
+            [rebuttalFile(tension, name)]: doc("council/rebuttal", { rebuttal, level: "#" }),
           },
           state: { ...latest, rebuttals },
         };

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { repeated, Text } from "../../../engine/reply.ts";
 import type { StepKind } from "../../../engine/route.ts";
 import type { Step } from "../../../engine/step.ts";
+import { doc, prompt } from "../../../engine/templates.ts";
 import { Advisor, FACILITATOR, FACILITATOR_BRIEF } from "../advisors.ts";
 import { FRAME, reading, SEATS } from "../files.ts";
 import { isEmbedded, type State } from "../state.ts";
@@ -36,7 +37,7 @@ function seatStep(state: State): Step<State, Outcome> {
       const { rationale, seats, unknownRoles } = await input.ask({
         persona: FACILITATOR_BRIEF,
         reading: reading(input, FRAME),
-        job: { template: "council/seat", data: { answer } },
+        job: prompt("council/seat", { answer }),
         reply: Reply,
         must: (given) => problemsOf(given),
       });
@@ -51,7 +52,7 @@ function seatStep(state: State): Step<State, Outcome> {
       return (latest) => ({
         subject: `seat: ${seats.map(({ name }) => name).join(", ")}`,
         rationale,
-        files: { [SEATS]: { template: "council/seats", data: { seats } } },
+        files: { [SEATS]: doc("council/seats", { seats }) },
         outcome: "seated",
         state: { ...latest, seats },
       });

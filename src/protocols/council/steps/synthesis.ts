@@ -3,6 +3,7 @@ import { citationProblems, lineOf } from "../../../context/citation.ts";
 import { Text } from "../../../engine/reply.ts";
 import type { StepKind } from "../../../engine/route.ts";
 import type { Step, StepInput } from "../../../engine/step.ts";
+import { doc, prompt } from "../../../engine/templates.ts";
 import { FACILITATOR, FACILITATOR_BRIEF } from "../advisors.ts";
 import { openingFile, POSITIONS, reading, rebuttalFile, SYNTHESIS } from "../files.ts";
 import { isEmbedded, type Located, Point, type State, Synthesis } from "../state.ts";
@@ -34,10 +35,7 @@ function synthesisStep(state: State): Step<State, Outcome> {
       const { rationale, ...reply } = await input.ask({
         persona: FACILITATOR_BRIEF,
         reading: reading(input, POSITIONS),
-        job: {
-          template: "council/synthesis",
-          data: { short: state.shifts.length === 0, kind: matter.kind, excused },
-        },
+        job: prompt("council/synthesis", { short: state.shifts.length === 0, kind: matter.kind, excused }),
         reply: Reply,
         must: (given) => dissentProblems(given, state, input),
         should: ({ defects, notes }) => citationProblems(input, [...defects, ...notes]),
@@ -48,7 +46,7 @@ function synthesisStep(state: State): Step<State, Outcome> {
       return (latest) => ({
         subject: `synthesis: dissent by ${synthesis.dissent.advisor}`,
         rationale,
-        files: { [SYNTHESIS]: { template: "council/synthesis", data: { synthesis, excused } } },
+        files: { [SYNTHESIS]: doc("council/synthesis", { synthesis, excused }) },
         outcome: isEmbedded(latest) ? "advises" : "asks",
         state: {
           ...latest,

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { plural, Text } from "../../../engine/reply.ts";
 import type { StepKind } from "../../../engine/route.ts";
 import type { Step } from "../../../engine/step.ts";
+import { doc, prompt } from "../../../engine/templates.ts";
 import { type Advisor, FACILITATOR, FACILITATOR_BRIEF } from "../advisors.ts";
 import { reading, TENSIONS } from "../files.ts";
 import { isEmbedded, present, type State, Tension } from "../state.ts";
@@ -32,7 +33,7 @@ function tensionsStep(state: State): Step<State, Outcome> {
       const reply = await input.ask({
         persona: FACILITATOR_BRIEF,
         reading: reading(input, "opening-"),
-        job: { template: "council/tensions", data: { advisors } },
+        job: prompt("council/tensions", { advisors }),
         ids: { advisors },
         reply: Reply,
         must: ({ tensions }) => tensions.flatMap((tension) => sideProblems(tension, advisors)),
@@ -45,7 +46,7 @@ function tensionsStep(state: State): Step<State, Outcome> {
         return {
           subject: `tensions: ${plural(tensions.length, "tension")}${seated}`,
           rationale,
-          files: { [TENSIONS]: { template: "council/tensions", data: { tensions, note, level: "#" } } },
+          files: { [TENSIONS]: doc("council/tensions", { tensions, note, level: "#" }) },
           ...after,
         };
       };

@@ -1,15 +1,16 @@
 import { z } from "zod";
-import { Citation, citationProblems } from "../../../context/citation.ts";
+import { Citation, citationProblems, locate } from "../../../context/citation.ts";
 import { onceEach, plural, Text } from "../../../engine/reply.ts";
 import type { StepKind } from "../../../engine/route.ts";
 import type { Step } from "../../../engine/step.ts";
+import { doc, prompt } from "../../../engine/templates.ts";
 import { withAnswers } from "../choices.ts";
 import { ADVICE } from "../deadlock.ts";
 import { ARCHITECTURE } from "../files.ts";
 import { ARCHITECT, officerBrief } from "../personas.ts";
 import { finalPlans, findingsOf, reading } from "../reading.ts";
 import { State } from "../state.ts";
-import { Fact, withLines } from "./draft.ts";
+import { Fact } from "./draft.ts";
 
 const Reply = z.object({
   rationale: Text,
@@ -44,16 +45,13 @@ function architectureStep(state: State): Step<State, "done"> {
           objections: state.ledger,
           instructions: state.instructions,
         }),
-        job: {
-          template: "planning/architecture",
-          data: {
-            again,
-            findings: findingsOf(state),
-            owed,
-            instructed: state.instructions.length > 0,
-            council: state.council,
-          },
-        },
+        job: prompt("planning/architecture", {
+          again,
+          findings: findingsOf(state),
+          owed,
+          instructed: state.instructions.length > 0,
+          council: state.council,
+        }),
         ids: { instructions: owed },
         reply: Reply,
         must: (given) => [
@@ -67,11 +65,11 @@ function architectureStep(state: State): Step<State, "done"> {
         ],
         should: (given) => citationProblems(input, given.facts),
       });
-      const facts = await withLines(input, reply.facts);
+      const facts = await locate(input, reply.facts);
       return (latest) => ({
         subject: `architecture: ${plural(reply.components.length, "component")}, ${plural(reply.decisions.length, "decision")}`,
         rationale: reply.rationale,
-        files: { [ARCHITECTURE]: { template: "planning/architecture", data: { ...reply, facts } } },
+        files: { [ARCHITECTURE]: doc("planning/architecture", { ...reply, facts }) },
         outcome: "done",
         state: {
           ...withAnswers(latest, reply.choices),

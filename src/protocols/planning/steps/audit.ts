@@ -3,6 +3,7 @@ import { citationProblems } from "../../../context/citation.ts";
 import { onceEach, plural, Text } from "../../../engine/reply.ts";
 import type { StepKind } from "../../../engine/route.ts";
 import type { Step, StepInput } from "../../../engine/step.ts";
+import { doc, prompt } from "../../../engine/templates.ts";
 import { type Check, checkSpecs } from "../../../plan/checks.ts";
 import { readPlan } from "../../../plan/schema.ts";
 import { ARCHITECTURE, AUDIT, CONTEXT, MASTER_PLAN, PLAN_JSON, SPECS } from "../files.ts";
@@ -48,17 +49,14 @@ function auditStep(state: State): Step<State, Outcome> {
           objections: state.ledger,
           instructions: state.instructions,
         }),
-        job: {
-          template: "planning/audit",
-          data: {
-            request: input.files.get(CONTEXT) ?? "",
-            amendments: state.amendments,
-            failed: checks.flatMap(({ problems }) => problems),
-            earlier: findingsOf(state),
-            promised,
-            referred,
-          },
-        },
+        job: prompt("planning/audit", {
+          request: input.files.get(CONTEXT) ?? "",
+          amendments: state.amendments,
+          failed: checks.flatMap(({ problems }) => problems),
+          earlier: findingsOf(state),
+          promised,
+          referred,
+        }),
         ids: { confirmations: promised, referrals: referred },
         reply: Reply,
         must: (given) => [
@@ -84,10 +82,7 @@ function auditStep(state: State): Step<State, Outcome> {
         subject: `audit: ${verdict}${findings.length > 0 ? `, ${plural(findings.length, "finding")}` : ""}`,
         rationale: [reply.rationale, ...findings.map((finding) => `Lesson: ${finding}`)].join("\n\n"),
         files: {
-          [AUDIT]: {
-            template: "planning/audit",
-            data: { ...reply, said: reply.verdict, verdict, checks, number },
-          },
+          [AUDIT]: doc("planning/audit", { ...reply, said: reply.verdict, verdict, checks, number }),
         },
         seal: true,
         outcome: verdict !== "PASS" && number >= latest.audits.max ? "exhausted" : verdict,

@@ -1,4 +1,5 @@
 import type { Change } from "../../../engine/step.ts";
+import { doc } from "../../../engine/templates.ts";
 import { printable } from "../../../text/index.ts";
 import { type Remark, type Request, refuseIfTooLong, shown, withinRoom } from "../../request.ts";
 import { CONTEXT } from "../files.ts";
@@ -22,10 +23,7 @@ export function briefChange(request: Request): Change<State> {
     subject: `brief: ${title}`,
     rationale: `Authorised by ${by}. The plan is for commit ${base.commit}.`,
     files: {
-      [CONTEXT]: {
-        template: "planning/context",
-        data: { title, issue, authorisedBy: by, body, comments, leftOut, base },
-      },
+      [CONTEXT]: doc("planning/context", { title, issue, authorisedBy: by, body, comments, leftOut, base }),
     },
     state: {
       id,

@@ -1,6 +1,7 @@
 import { plural } from "../../../engine/reply.ts";
 import type { StepKind } from "../../../engine/route.ts";
 import { type Change, ORCHESTRATOR, type Step } from "../../../engine/step.ts";
+import { doc } from "../../../engine/templates.ts";
 import { measure, outcomeOf } from "../consensus.ts";
 import { convene, DISPUTE } from "../deadlock.ts";
 import { consensusFile } from "../files.ts";
@@ -52,10 +53,12 @@ function count(state: State): Change<State, Outcome> {
     rationale: "",
     files: {
       ...after.files,
-      [consensusFile(now.round)]: {
-        template: "planning/consensus",
-        data: { ...now, outcome, signals, blockers: open.map(described) },
-      },
+      [consensusFile(now.round)]: doc("planning/consensus", {
+        ...now,
+        outcome,
+        signals,
+        blockers: open.map(described),
+      }),
     },
     outcome,
     state: after.state,

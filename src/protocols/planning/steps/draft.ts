@@ -2,7 +2,8 @@ import { z } from "zod";
 import { Citation, citationProblems, locate } from "../../../context/citation.ts";
 import { plural, Text } from "../../../engine/reply.ts";
 import type { StepKind } from "../../../engine/route.ts";
-import type { Step, StepInput } from "../../../engine/step.ts";
+import type { Step } from "../../../engine/step.ts";
+import { doc, prompt } from "../../../engine/templates.ts";
 import { draftFile } from "../files.ts";
 import { atWork, begin, finish } from "../panel.ts";
 import { SPECIALIST, specialist, specialistBrief } from "../personas.ts";
@@ -11,6 +12,7 @@ import { rosterOf, type Seat, type State } from "../state.ts";
 
 /** Something true of today's code, with the passage that shows it. */
 export const Fact = z.object({ fact: Text, ...Citation.shape });
+export type Fact = z.infer<typeof Fact>;
 
 /** One specialist's plan, drafted or refined. */
 export const Proposal = z.object({
@@ -25,15 +27,6 @@ export const Proposal = z.object({
 export type Proposal = z.infer<typeof Proposal>;
 
 const Reply = z.object({ rationale: Text, plan: Proposal });
-
-/** For templates: each fact with the line that code found for it. */
-export async function withLines<F extends Citation>(
-  input: StepInput,
-  facts: readonly F[],
-): Promise<object[]> {
-  const located = await locate(input, facts);
-  return facts.map((fact, index) => ({ ...fact, ...located[index] }));
-}
 
 type Outcome = "done" | "alone";
 
@@ -55,16 +48,16 @@ function draftStep(state: State, seat: Seat): Step<State, Outcome> {
       const { rationale, plan } = await input.ask({
         persona: specialistBrief(seat, state.seating.custom),
         reading: reading(input),
-        job: { template: "planning/draft", data: {} },
+        job: prompt("planning/draft"),
         reply: Reply,
         should: (given) => citationProblems(input, given.plan.facts),
       });
-      const facts = await withLines(input, plan.facts);
+      const facts = await locate(input, plan.facts);
       return (latest) => ({
         subject: `draft(${seat.name}): ${plural(plan.steps.length, "step")}, ${plural(plan.risks.length, "risk")}`,
         rationale,
         files: {
-          [draftFile(seat.name)]: { template: "planning/draft", data: { seat, plan: { ...plan, facts } } },
+          [draftFile(seat.name)]: doc("planning/draft", { seat, plan: { ...plan, facts } }),
         },
         ...finish(latest, seat.name, "draft"),
         // A lone specialist has nobody to review it.

@@ -1,17 +1,18 @@
 import { z } from "zod";
-import { Citation, citationProblems } from "../../../context/citation.ts";
+import { Citation, citationProblems, type Located, locate } from "../../../context/citation.ts";
 import { Problem } from "../../../engine/errors.ts";
 import { onceEach, plural, Text } from "../../../engine/reply.ts";
 import type { StepKind } from "../../../engine/route.ts";
 import type { Step } from "../../../engine/step.ts";
-import { describedSteps, type Plan, readPlan } from "../../../plan/schema.ts";
+import { type Doc, doc, prompt } from "../../../engine/templates.ts";
+import { describedStep, type Plan, readPlan } from "../../../plan/schema.ts";
 import { decidedChoices, openChoices } from "../choices.ts";
 import { ARCHITECTURE, latest as latestFile, MASTER_PLAN, PLAN_JSON, reviewFile, SPECS } from "../files.ts";
 import { described, dissent, openBlockers, standing } from "../ledger.ts";
 import { MASTER_PLANNER, officerBrief } from "../personas.ts";
 import { finalPlans, findingsOf, reading } from "../reading.ts";
 import { rosterOf, State } from "../state.ts";
-import { Fact, withLines } from "./draft.ts";
+import { Fact } from "./draft.ts";
 
 const Reply = z.object({
   rationale: Text,
@@ -48,10 +49,11 @@ function masterStep(state: State): Step<State, "done"> {
           closed: state.ledger,
           instructions: state.instructions,
         }),
-        job: {
-          template: "planning/master",
-          data: { again: input.files.has(MASTER_PLAN), findings: findingsOf(state), names },
-        },
+        job: prompt("planning/master", {
+          again: input.files.has(MASTER_PLAN),
+          findings: findingsOf(state),
+          names,
+        }),
         ids: { contributions: names },
         reply: Reply,
         must: ({ contributions }) =>
@@ -62,16 +64,11 @@ function masterStep(state: State): Step<State, "done"> {
           ),
         should: ({ traps }) => citationProblems(input, traps),
       });
-      const traps = await withLines(input, reply.traps);
+      const traps = await locate(input, reply.traps);
       return (latest) => ({
         subject: `master: ${plural(traps.length, "trap")}, ${plural(dissent(latest.ledger).length, "divergent view")}`,
         rationale: reply.rationale,
-        files: {
-          [MASTER_PLAN]: {
-            template: "planning/master-plan",
-            data: { ...reply, traps, ...byCode(latest, plan) },
-          },
-        },
+        files: { [MASTER_PLAN]: masterPlan(latest, plan, { ...reply, traps }) },
         outcome: "done",
         state: {
           ...latest,
@@ -83,11 +80,14 @@ function masterStep(state: State): Step<State, "done"> {
   };
 }
 
-/** The sections that come straight from the record, so that no model can drop or soften them. */
-function byCode(state: State, plan: Plan): object {
+type Written = Omit<z.infer<typeof Reply>, "traps"> & { traps: Located<Fact>[] };
+
+/** Most sections come straight from the record, so that no model can drop or soften them. */
+function masterPlan(state: State, plan: Plan, written: Written): Doc {
   const { ledger } = state;
   const open = openBlockers(ledger);
-  return {
+  return doc("planning/master-plan", {
+    ...written,
     ...plan,
     base: plan.base.slice(0, 8),
     strategy: state.strategy,
@@ -96,7 +96,7 @@ function byCode(state: State, plan: Plan): object {
     instructions: state.instructions,
     council: state.council,
     previous: state.previous,
-    steps: describedSteps(plan.steps),
+    steps: plan.steps.map(describedStep),
     fileCount: new Set(plan.steps.flatMap(({ files }) => files.map(({ path }) => path))).size,
     consensus: state.consensus.at(-1),
     open: open.map(described),
@@ -107,5 +107,5 @@ function byCode(state: State, plan: Plan): object {
       .filter((objection) => !open.includes(objection))
       .map(described),
     resolved: standing(ledger, "adopted", "withdrawn", "upheld").map(described),
-  };
+  });
 }

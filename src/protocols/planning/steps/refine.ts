@@ -1,8 +1,9 @@
 import { z } from "zod";
-import { citationProblems } from "../../../context/citation.ts";
+import { citationProblems, locate } from "../../../context/citation.ts";
 import { onceEach, Text } from "../../../engine/reply.ts";
 import type { StepKind } from "../../../engine/route.ts";
 import type { Step } from "../../../engine/step.ts";
+import { doc, prompt } from "../../../engine/templates.ts";
 import { planAfter, refinedFile, reviewFile } from "../files.ts";
 import {
   ledgerBefore,
@@ -18,7 +19,7 @@ import { atWork, begin, finish, partiesOf } from "../panel.ts";
 import { SPECIALIST, specialist, specialistBrief } from "../personas.ts";
 import { reading } from "../reading.ts";
 import type { Seat, State } from "../state.ts";
-import { Proposal, withLines } from "./draft.ts";
+import { Proposal } from "./draft.ts";
 
 const Move = z.enum(["adopted", "declined"]);
 
@@ -64,10 +65,12 @@ function refineStep(state: State, seat: Seat): Step<State, "done"> {
           objections: unanswered.filter((objection) => objection.round < round),
           closed: ledger.filter((objection) => objection.round < round && !unanswered.includes(objection)),
         }),
-        job: {
-          template: "planning/refine",
-          data: { round, owed, own: planAfter(input.files, name, round - 1), targets: [...targets.keys()] },
-        },
+        job: prompt("planning/refine", {
+          round,
+          owed,
+          own: planAfter(input.files, name, round - 1),
+          targets: [...targets.keys()],
+        }),
         ids: { answers: owed },
         reply: Reply,
         must: (given) => [
@@ -86,7 +89,7 @@ function refineStep(state: State, seat: Seat): Step<State, "done"> {
           ...quoteProblems(given.concerns, input.files),
         ],
       });
-      const plan = { ...reply.plan, facts: await withLines(input, reply.plan.facts) };
+      const plan = { ...reply.plan, facts: await locate(input, reply.plan.facts) };
 
       return (latest) => {
         const concerns = reply.concerns.map((concern) => ({ ...concern, severity: "concern" as const }));
@@ -101,10 +104,7 @@ function refineStep(state: State, seat: Seat): Step<State, "done"> {
           subject: `refine(${name}): ${tally(reply)}`,
           rationale: reply.rationale,
           files: {
-            [refinedFile(name, round)]: {
-              template: "planning/refined",
-              data: { ...reply, seat, round, plan, raised },
-            },
+            [refinedFile(name, round)]: doc("planning/refined", { ...reply, seat, round, plan, raised }),
           },
           ...finish(
             {

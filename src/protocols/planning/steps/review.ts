@@ -2,6 +2,7 @@ import { z } from "zod";
 import { onceEach, plural, Text } from "../../../engine/reply.ts";
 import type { StepKind } from "../../../engine/route.ts";
 import type { Step } from "../../../engine/step.ts";
+import { doc, prompt } from "../../../engine/templates.ts";
 import { planAfter, reviewFile } from "../files.ts";
 import {
   ledgerBefore,
@@ -61,10 +62,13 @@ function reviewStep(state: State, seat: Seat): Step<State, "done"> {
           objections: disputed,
           closed: ledger.filter((objection) => !disputed.includes(objection)),
         }),
-        job: {
-          template: "planning/review",
-          data: { round, maxRounds: state.rounds.max, peers, own, targets: [...targets.keys()] },
-        },
+        job: prompt("planning/review", {
+          round,
+          maxRounds: state.rounds.max,
+          peers,
+          own,
+          targets: [...targets.keys()],
+        }),
         ids: { plans: peers, positions: own },
         reply: Reply,
         must: (given) => [
@@ -101,10 +105,7 @@ function reviewStep(state: State, seat: Seat): Step<State, "done"> {
           subject: `review(${name}): ${tally(raised, reply)}`,
           rationale: reply.rationale,
           files: {
-            [reviewFile(name, round)]: {
-              template: "planning/review",
-              data: { ...reply, name, round, raised },
-            },
+            [reviewFile(name, round)]: doc("planning/review", { ...reply, name, round, raised }),
           },
           ...finish(
             {

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { plural, repeated, Text } from "../../../engine/reply.ts";
 import type { StepKind } from "../../../engine/route.ts";
 import type { Step } from "../../../engine/step.ts";
+import { doc, prompt } from "../../../engine/templates.ts";
 import { CONSTRAINTS } from "../files.ts";
 import { officerBrief, SECURITY_COUNSEL } from "../personas.ts";
 import { findingsOf, reading } from "../reading.ts";
@@ -25,17 +26,14 @@ function securityStep(state: State): Step<State, "done"> {
       const { rationale, ...security } = await input.ask({
         persona: officerBrief(SECURITY_COUNSEL),
         reading: reading(input),
-        job: {
-          template: "planning/security",
-          data: { earlier: state.security, findings: findingsOf(state) },
-        },
+        job: prompt("planning/security", { earlier: state.security, findings: findingsOf(state) }),
         reply: Reply,
         must: (given) => problemsOf(given),
       });
       return (latest) => ({
         subject: `security: ${plural(security.threats.length, "threat")}, ${plural(security.constraints.length, "constraint")}`,
         rationale,
-        files: { [CONSTRAINTS]: { template: "planning/security", data: { rationale, ...security } } },
+        files: { [CONSTRAINTS]: doc("planning/security", { rationale, ...security }) },
         outcome: "done",
         state: { ...latest, security, rounds: { ...latest.rounds, current: 1 } },
       });

@@ -2,8 +2,9 @@ import { z } from "zod";
 import { plural, Text } from "../../../engine/reply.ts";
 import type { StepKind } from "../../../engine/route.ts";
 import type { Step, StepInput } from "../../../engine/step.ts";
+import { doc, prompt } from "../../../engine/templates.ts";
 import { checkSpecs, MOST_FILES_PER_STEP } from "../../../plan/checks.ts";
-import { describedSteps, Plan, type PlanStep, Specs } from "../../../plan/schema.ts";
+import { describedStep, Plan, type PlanStep, Specs } from "../../../plan/schema.ts";
 import { MARKS } from "../../../text/index.ts";
 import { ARCHITECTURE, PLAN_JSON, SPECS } from "../files.ts";
 import { IMPLEMENTATION_ENGINEER, officerBrief } from "../personas.ts";
@@ -53,17 +54,14 @@ function specsStep(state: State): Step<State, "done"> {
           files: [...finalPlans(input, state), ARCHITECTURE, PLAN_JSON],
           instructions: state.instructions,
         }),
-        job: {
-          template: "planning/specs",
-          data: {
-            again: input.files.has(SPECS),
-            findings: findingsOf(state),
-            owners,
-            earlier: state.steps,
-            firstFree: state.stepsNumbered + 1,
-            mostFiles: MOST_FILES_PER_STEP,
-          },
-        },
+        job: prompt("planning/specs", {
+          again: input.files.has(SPECS),
+          findings: findingsOf(state),
+          owners,
+          earlier: state.steps,
+          firstFree: state.stepsNumbered + 1,
+          mostFiles: MOST_FILES_PER_STEP,
+        }),
         ids: { owner: owners },
         reply: Reply,
         must: ({ steps }) => [
@@ -91,7 +89,7 @@ function specsStep(state: State): Step<State, "done"> {
         subject: `specs: ${plural(specs.steps.length, "step")}, ${plural(paths.size, "file")}`,
         rationale,
         files: {
-          [SPECS]: { template: "planning/specs", data: { ...specs, steps: describedSteps(specs.steps) } },
+          [SPECS]: doc("planning/specs", { ...specs, steps: specs.steps.map(describedStep) }),
           [PLAN_JSON]: { json: plan },
         },
         outcome: "done",

@@ -3,7 +3,8 @@ import type { Files } from "../../../engine/branch.ts";
 import { onceEach, plural, repeated, Text } from "../../../engine/reply.ts";
 import type { StepKind } from "../../../engine/route.ts";
 import { LOG_FILE, STATUS_FILE } from "../../../engine/session.ts";
-import type { Step } from "../../../engine/step.ts";
+import type { Question, Step } from "../../../engine/step.ts";
+import { doc, prompt } from "../../../engine/templates.ts";
 import { translate } from "../../../engine/translate.ts";
 import { outlived } from "../choices.ts";
 import { AUDIT, CONTEXT, folderOf, MASTER_PLAN, STRATEGY } from "../files.ts";
@@ -49,32 +50,30 @@ function strategyStep(state: State): Step<State, Outcome> {
       const earlierPlan =
         state.previous && (await input.repo.read(`${folderOf(state.previous)}/${MASTER_PLAN}`));
       const fixed = state.seating.fixed.map(({ name }) => name);
-      const given = await researched(input, {
+      const brief = {
+        request: input.files.get(CONTEXT) ?? "",
+        earlierPlan: earlierPlan ?? null,
+        again: state.strategies > 0,
+        findings: findingsOf(state),
+        amendments: state.amendments,
+        fixed,
+        custom: Object.entries(state.seating.custom).map(([name, description]) => ({ name, description })),
+      };
+      const question: Question<Reply> = {
         persona: officerBrief(PLANNER),
         reading: reading(input, {
           files: [AUDIT],
           objections: state.ledger,
           instructions: state.instructions,
         }),
-        job: {
-          template: "planning/strategy",
-          data: {
-            request: input.files.get(CONTEXT) ?? "",
-            earlierPlan: earlierPlan ?? null,
-            again: state.strategies > 0,
-            findings: findingsOf(state),
-            amendments: state.amendments,
-            fixed,
-            custom: Object.entries(state.seating.custom).map(([name, description]) => ({
-              name,
-              description,
-            })),
-          },
-        },
+        job: prompt("planning/strategy", brief),
         ids: { roster: fixed },
         reply: Reply,
         must: (draft) => problemsOf(draft, state),
-      });
+      };
+      const given = await researched(input, question, (draft) =>
+        prompt("planning/research", { ...brief, draft }),
+      );
       const reply = { ...given, roster: given.roster.map((seat) => asAsked(seat, state)) };
       const words = reply.inEnglish
         ? {}
@@ -88,7 +87,7 @@ function strategyStep(state: State): Step<State, Outcome> {
         rationale: `${reply.rationale}\n\nCore intent: ${reply.intent}`,
         outcome: waits ? "unclear" : "planned",
         words,
-        files: { ...downstream(input.files), [STRATEGY]: { template: "planning/strategy", data: reply } },
+        files: { ...downstream(input.files), [STRATEGY]: doc("planning/strategy", reply) },
         state: {
           ...latest,
           strategies: latest.strategies + 1,

@@ -15,7 +15,7 @@ export interface Caps {
   prices: Prices;
 }
 
-export const NO_CAPS: Caps = { mostUsd: undefined, models: [], prices: {} };
+const NO_CAPS: Caps = { mostUsd: undefined, models: [], prices: {} };
 
 /** The caps travel with the credentials, so that no door can hand over the one without the other. */
 export interface Models extends Model {

@@ -37,7 +37,7 @@ export interface Slash extends Pick<Command, "verb" | "text" | "refusal"> {
 }
 
 /** Where a report is read, and with `timeline`, its whole story. */
-export interface Viewpoint {
+interface Viewpoint {
   where: string;
   git: string;
   repoFlag: string;

@@ -5,7 +5,7 @@ import { starter } from "../adapters/templates.ts";
 import { DEFAULT_LABEL } from "../config/config.ts";
 import { messageOf, UsageProblem } from "../engine/errors.ts";
 
-export const WORKFLOW_PATH = ".github/workflows/plan-council.yml";
+const WORKFLOW_PATH = ".github/workflows/plan-council.yml";
 export const WORKFLOW_PATHS = [WORKFLOW_PATH, WORKFLOW_PATH.replace(/yml$/, "yaml")];
 
 /** The template's `uses:` names no real account until Plan Council has a home, and none can take this name. */

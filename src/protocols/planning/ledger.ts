@@ -83,7 +83,7 @@ export function dissent(ledger: readonly Objection[]): Objection[] {
   return standing(ledger, "disputed", "declined", "overruled", "referred", "noted");
 }
 
-export function isRuling({ move }: Post): boolean {
+function isRuling({ move }: Post): boolean {
   return move === "overruled" || move === "upheld";
 }
 

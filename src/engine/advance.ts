@@ -1,8 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { editCommands } from "./edits.ts";
 import { messageOf, Problem } from "./errors.ts";
-import type { Command, Heard, LostBase } from "./forum.ts";
-import { type Surroundings, UNSEEN } from "./forum.ts";
+import { type Command, type Heard, type LostBase, type Surroundings, UNSEEN } from "./forum.ts";
 import { coversStep, type Lease } from "./lease.ts";
 import { obey } from "./obey.ts";
 import { runPhase } from "./phase.ts";

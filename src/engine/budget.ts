@@ -2,16 +2,6 @@ import { EventEmitter, once } from "node:events";
 import { Problem } from "./errors.ts";
 import type { Chat, Turn, Usage } from "./model.ts";
 
-export const NO_USAGE: Usage = {
-  calls: 0,
-  input: 0,
-  cacheWrite: 0,
-  cacheRead: 0,
-  output: 0,
-  usd: 0,
-  uncachedUsd: 0,
-};
-
 export function sumUsage(usages: readonly Usage[]): Usage {
   const sum = (key: keyof Usage): number => usages.reduce((total, usage) => total + usage[key], 0);
   // Whole millionths of a dollar keep floating-point noise out of status.yaml.
@@ -26,6 +16,8 @@ export function sumUsage(usages: readonly Usage[]): Usage {
     uncachedUsd: dollars("uncachedUsd"),
   };
 }
+
+export const NO_USAGE = sumUsage([]);
 
 export class BudgetSpent extends Problem {
   override name = "BudgetSpent";

@@ -85,7 +85,8 @@ export interface Chat {
   send(options: SendOptions): Promise<Turn>;
 }
 
-export type Turn = { usage: Usage; sources?: Source[] } & (
+export type Turn = { usage: Usage; sources?: Source[] } & Stop;
+export type Stop =
   | { stop: "done"; text: string; reply(message: string): Chat }
   | { stop: "tools"; calls: ToolCall[]; answer(results: ToolResult[]): Chat }
   | { stop: "paused"; resumed: Chat }
@@ -97,8 +98,7 @@ export type Turn = { usage: Usage; sources?: Source[] } & (
   /** The provider could not hold the reply to its schema. */
   | { stop: "malformed" }
   /** `message` names the cause and the fix. With `retry`, the same request may work later. */
-  | { stop: "error"; message: string; retry: false | { afterMs: number | undefined } }
-);
+  | { stop: "error"; message: string; retry: false | { afterMs: number | undefined } };
 
 export interface Model {
   open(setup: ChatSetup): Chat;

@@ -1,5 +1,5 @@
-import { ask } from "./ask.ts";
-import { Budget, BudgetSpent, Postponed, type Share, sumUsage } from "./budget.ts";
+import { ask, type Caller } from "./ask.ts";
+import { Budget, BudgetSpent, Postponed, sumUsage } from "./budget.ts";
 import { messageOf } from "./errors.ts";
 import { STEP_DEADLINE_MS } from "./lease.ts";
 import { logFor } from "./log.ts";
@@ -59,6 +59,7 @@ export async function runPhase<S extends Phased>(
     for (let next = attempts.shift(); next; next = attempts.shift()) {
       const { step, model, spent, outcome } = await next;
       const { id, persona, round } = step;
+      const by = { step: id, persona, round, model };
       record.owe(spent);
       if (outcome === "postponed") continue;
       if (outcome === "interrupted" || "halt" in outcome) {
@@ -66,14 +67,7 @@ export async function runPhase<S extends Phased>(
         continue;
       }
       await record
-        .commit(({ state }) => ({
-          step: id,
-          persona,
-          round,
-          model,
-          change: outcome.apply(state),
-          read: session.files,
-        }))
+        .commit(({ state }) => ({ ...by, change: outcome.apply(state), read: session.files }))
         .catch((error: unknown) => {
           if (error instanceof Overtaken || !record.started) throw error;
           unfinished.push({ id, halt: { kind: "failed", reason: `${id}: ${messageOf(error)}` } });
@@ -91,13 +85,9 @@ interface Unfinished {
   halt: Halt | undefined;
 }
 
-interface Phase<S> {
+interface Phase<S> extends Pick<Caller, "ports" | "budget" | "signal" | "onStart"> {
   session: Session<S>;
   codebase: Reading;
-  ports: Ports;
-  budget: Share;
-  signal: AbortSignal;
-  onStart(): void;
 }
 
 async function attempt<S>(step: Step<S>, phase: Phase<S>): Promise<Attempt<S>> {

@@ -66,7 +66,6 @@ export interface Ports {
   model: Model;
   templates: Templates;
   clock: Clock;
-  /** `hidden` is the topic's. */
   /** Asked before each phase, since what is hidden may have changed. */
   codebase(topic: Topic): Promise<Codebase>;
   scrub(text: string): string;

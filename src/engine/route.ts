@@ -1,5 +1,5 @@
 import { type ZodType, z } from "zod";
-import type { Step } from "./step.ts";
+import type { Persona, Step, StepInput } from "./step.ts";
 
 export interface Phased {
   phase: string;
@@ -20,6 +20,29 @@ export interface StepKind<S, O extends string = string> {
   enter?(state: S): S;
   /** The steps that are still to run. They run side by side, and the last one gives the outcome. */
   due(state: S): Step<S, O>[];
+}
+
+interface Solo<S, O extends string> extends Pick<StepKind<S>, "name" | "mayDelete"> {
+  persona: Persona;
+  writes: string[];
+  /** Which of its kind this step is, for one that may run again. */
+  number?(state: S): number;
+  round?(state: S): number;
+  run(input: StepInput, state: S): ReturnType<Step<S, O>["run"]>;
+}
+
+/** The usual kind: one persona takes one step. */
+export function solo<S, O extends string = "done">(kind: Solo<S, O>): StepKind<S, O> {
+  const { name, persona, number, round, run } = kind;
+  return {
+    ...kind,
+    roles: [persona.role],
+    writes: () => kind.writes,
+    due(state) {
+      const id = number ? `${name}-${number(state)}` : name;
+      return [{ id, persona, round: round?.(state) ?? 0, run: (input) => run(input, state) }];
+    },
+  };
 }
 
 export interface Row<S, P extends string> {

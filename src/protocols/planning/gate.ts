@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { editsOf } from "../../engine/edits.ts";
-import type { Surroundings } from "../../engine/forum.ts";
-import { LostBase } from "../../engine/forum.ts";
+import { LostBase, type Surroundings } from "../../engine/forum.ts";
 import { changedSinceSeal, Halt, type Session } from "../../engine/session.ts";
 import { unanswered } from "./choices.ts";
 import { openBlockers } from "./ledger.ts";

@@ -57,7 +57,7 @@ export const Described = Objection.extend({ standing: Standing, last: Post.nulla
 export type Described = z.infer<typeof Described>;
 
 /** The authors of the two files that bind the panel. They are not on it, and do not answer. */
-export const UPSTREAM: ReadonlyMap<string, string> = new Map([
+const UPSTREAM: ReadonlyMap<string, string> = new Map([
   [STRATEGY, PLANNER.name],
   [CONSTRAINTS, SECURITY_COUNSEL.name],
 ]);
@@ -123,7 +123,14 @@ export function described(objection: Objection): Described {
 }
 
 /** The files that a specialist may object to, each with its author. */
-export type Targets = ReadonlyMap<string, string>;
+type Targets = ReadonlyMap<string, string>;
+
+export function targetsOf(
+  name: string,
+  plans: readonly (readonly [file: string, author: string])[],
+): Targets {
+  return new Map([...plans.filter(([, author]) => author !== name), ...UPSTREAM]);
+}
 
 export function targetProblems(texts: readonly ObjectionText[], targets: Targets): string[] {
   return texts
@@ -137,20 +144,20 @@ export function quoteProblems(texts: readonly ObjectionText[], files: Files): st
     .map(({ file, quote }) => `${file} does not contain ${JSON.stringify(quote)}. Copy the passage exactly.`);
 }
 
-/** Numbers new objections. Identity comes from the step, never from the reply. */
-export function raise(
+type Party = Pick<Objection, "round" | "raisedIn" | "raiser"> & { targets: Targets };
+
+/** Enters a specialist's moves, and numbers its new objections. Identity comes from the step, never from the reply. */
+export function enter<S extends { ledger: Objection[]; objectionsRaised: number }>(
+  state: S,
+  { targets, ...from }: Party,
+  moves: readonly (Pick<Post, "move" | "text"> & { id: string })[],
   texts: readonly (ObjectionText & Pick<Objection, "severity">)[],
-  from: Pick<Objection, "round" | "raisedIn" | "raiser">,
-  targets: Targets,
-  raisedSoFar: number,
-): Objection[] {
-  return texts.map((text, index) =>
-    Objection.parse({
-      ...text,
-      ...from,
-      id: `O-${raisedSoFar + index + 1}`,
-      author: targets.get(text.file),
-      posts: [],
-    }),
-  );
+): { state: S; raised: Objection[] } {
+  const raised = texts.map((text, index) => {
+    const id = `O-${state.objectionsRaised + index + 1}`;
+    return Objection.parse({ ...text, ...from, id, author: targets.get(text.file), posts: [] });
+  });
+  const posts = moves.map((move) => ({ ...move, round: from.round, by: from.raiser }));
+  const ledger = [...withPosts(state.ledger, posts), ...raised];
+  return { state: { ...state, ledger, objectionsRaised: state.objectionsRaised + raised.length }, raised };
 }

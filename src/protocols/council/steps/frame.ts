@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { Text } from "../../../engine/reply.ts";
-import type { StepKind } from "../../../engine/route.ts";
-import type { Step } from "../../../engine/step.ts";
+import { solo } from "../../../engine/route.ts";
 import { doc, prompt } from "../../../engine/templates.ts";
 import { translate } from "../../../engine/translate.ts";
 import { FACILITATOR, FACILITATOR_BRIEF } from "../advisors.ts";
@@ -13,39 +12,29 @@ const MOST_QUESTIONS = 2;
 
 const Reply = z.object({ rationale: Text, ...Frame.shape, unclear: Text.nullable(), inEnglish: z.boolean() });
 
-type Outcome = "framed" | "unclear";
-
-export const frame: StepKind<State, Outcome> = {
+export const frame = solo<State, "framed" | "unclear">({
   name: "frame",
-  roles: [FACILITATOR.role],
-  writes: () => [FRAME],
-  due: (state) => [frameStep(state)],
-};
-
-function frameStep(state: State): Step<State, Outcome> {
-  const { answers } = state;
-  return {
-    id: `frame-${answers.length + 1}`,
-    persona: FACILITATOR,
-    round: 0,
-    async run(input) {
-      const mayAsk = answers.length < MOST_QUESTIONS;
-      const { rationale, unclear, inEnglish, ...frame } = await input.ask({
-        persona: FACILITATOR_BRIEF,
-        reading: reading(input, CONTEXT),
-        job: prompt("council/frame", { answers, mayAsk }),
-        reply: Reply,
-      });
-      const words = inEnglish ? {} : await translate(input, FACILITATOR, FACILITATOR_BRIEF, frame.dilemma);
-      const text = mayAsk ? unclear : null;
-      return (latest) => ({
-        subject: text ? "frame: a question first" : `frame: ${frame.dilemma}`,
-        rationale,
-        words,
-        files: { [FRAME]: doc("council/frame", { frame, answers, unclear: text }) },
-        outcome: text ? "unclear" : "framed",
-        state: text ? { ...latest, question: { kind: "unclear", text } } : { ...latest, frame },
-      });
-    },
-  };
-}
+  persona: FACILITATOR,
+  writes: [FRAME],
+  number: (state) => state.answers.length + 1,
+  async run(input, state) {
+    const { answers } = state;
+    const mayAsk = answers.length < MOST_QUESTIONS;
+    const { rationale, unclear, inEnglish, ...frame } = await input.ask({
+      persona: FACILITATOR_BRIEF,
+      reading: reading(input, CONTEXT),
+      job: prompt("council/frame", { answers, mayAsk }),
+      reply: Reply,
+    });
+    const words = inEnglish ? {} : await translate(input, FACILITATOR, FACILITATOR_BRIEF, frame.dilemma);
+    const text = mayAsk ? unclear : null;
+    return (latest) => ({
+      subject: text ? "frame: a question first" : `frame: ${frame.dilemma}`,
+      rationale,
+      words,
+      files: { [FRAME]: doc("council/frame", { frame, answers, unclear: text }) },
+      outcome: text ? "unclear" : "framed",
+      state: text ? { ...latest, question: { kind: "unclear", text } } : { ...latest, frame },
+    });
+  },
+});

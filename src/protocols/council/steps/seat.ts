@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { repeated, Text } from "../../../engine/reply.ts";
-import type { StepKind } from "../../../engine/route.ts";
-import type { Step } from "../../../engine/step.ts";
+import { solo } from "../../../engine/route.ts";
 import { doc, prompt } from "../../../engine/templates.ts";
 import { Advisor, FACILITATOR, FACILITATOR_BRIEF } from "../advisors.ts";
 import { FRAME, reading, SEATS } from "../files.ts";
@@ -18,46 +17,40 @@ const Reply = z.object({
 });
 type Reply = z.infer<typeof Reply>;
 
-type Outcome = "seated" | "unsure";
-
-export const seat: StepKind<State, Outcome> = {
+export const seat = solo<State, "seated" | "unsure">({
   name: "seat",
-  roles: [FACILITATOR.role],
-  writes: () => [SEATS],
-  due: (state) => [seatStep(state)],
-};
-
-function seatStep(state: State): Step<State, Outcome> {
-  const answer = state.answers.find(({ question }) => question.kind === "role") ?? null;
-  return {
-    id: answer ? "seat-2" : "seat-1",
-    persona: FACILITATOR,
-    round: 0,
-    async run(input) {
-      const { rationale, seats, unknownRoles } = await input.ask({
-        persona: FACILITATOR_BRIEF,
-        reading: reading(input, FRAME),
-        job: prompt("council/seat", { answer }),
-        reply: Reply,
-        must: (given) => problemsOf(given),
-      });
-      if (unknownRoles.length > 0 && !answer && !isEmbedded(state)) {
-        return (latest) => ({
-          subject: "seat: a role to confirm",
-          rationale,
-          outcome: "unsure",
-          state: { ...latest, question: { kind: "role", roles: unknownRoles } },
-        });
-      }
+  persona: FACILITATOR,
+  writes: [SEATS],
+  number: (state) => (roleAnswer(state) ? 2 : 1),
+  async run(input, state) {
+    const answer = roleAnswer(state);
+    const { rationale, seats, unknownRoles } = await input.ask({
+      persona: FACILITATOR_BRIEF,
+      reading: reading(input, FRAME),
+      job: prompt("council/seat", { answer }),
+      reply: Reply,
+      must: (given) => problemsOf(given),
+    });
+    if (unknownRoles.length > 0 && !answer && !isEmbedded(state)) {
       return (latest) => ({
-        subject: `seat: ${seats.map(({ name }) => name).join(", ")}`,
+        subject: "seat: a role to confirm",
         rationale,
-        files: { [SEATS]: doc("council/seats", { seats }) },
-        outcome: "seated",
-        state: { ...latest, seats },
+        outcome: "unsure",
+        state: { ...latest, question: { kind: "role", roles: unknownRoles } },
       });
-    },
-  };
+    }
+    return (latest) => ({
+      subject: `seat: ${seats.map(({ name }) => name).join(", ")}`,
+      rationale,
+      files: { [SEATS]: doc("council/seats", { seats }) },
+      outcome: "seated",
+      state: { ...latest, seats },
+    });
+  },
+});
+
+function roleAnswer({ answers }: State): State["answers"][number] | null {
+  return answers.find(({ question }) => question.kind === "role") ?? null;
 }
 
 function problemsOf({ breadth, seats, stressTest }: Reply): string[] {

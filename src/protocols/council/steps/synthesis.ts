@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { citationProblems, lineOf } from "../../../context/citation.ts";
 import { Text } from "../../../engine/reply.ts";
-import type { StepKind } from "../../../engine/route.ts";
-import type { Step, StepInput } from "../../../engine/step.ts";
+import { solo } from "../../../engine/route.ts";
+import type { StepInput } from "../../../engine/step.ts";
 import { doc, prompt } from "../../../engine/templates.ts";
 import { FACILITATOR, FACILITATOR_BRIEF } from "../advisors.ts";
 import { openingFile, POSITIONS, reading, rebuttalFile, SYNTHESIS } from "../files.ts";
@@ -16,47 +16,37 @@ const Reply = z.object({
 });
 type Reply = z.infer<typeof Reply>;
 
-type Outcome = "asks" | "advises";
-
-export const synthesis: StepKind<State, Outcome> = {
+export const synthesis = solo<State, "asks" | "advises">({
   name: "synthesis",
-  roles: [FACILITATOR.role],
-  writes: () => [SYNTHESIS],
-  due: (state) => [synthesisStep(state)],
-};
-
-function synthesisStep(state: State): Step<State, Outcome> {
-  return {
-    id: "synthesis",
-    persona: FACILITATOR,
-    round: 2,
-    async run(input) {
-      const { excused, matter } = state;
-      const { rationale, ...reply } = await input.ask({
-        persona: FACILITATOR_BRIEF,
-        reading: reading(input, POSITIONS),
-        job: prompt("council/synthesis", { short: state.shifts.length === 0, kind: matter.kind, excused }),
-        reply: Reply,
-        must: (given) => dissentProblems(given, state, input),
-        should: ({ defects, notes }) => citationProblems(input, [...defects, ...notes]),
-      });
-      const place = (points: Reply["notes"]): Promise<Located[]> =>
-        Promise.all(points.map((point) => located(point, state, input)));
-      const synthesis = { ...reply, defects: await place(reply.defects), notes: await place(reply.notes) };
-      return (latest) => ({
-        subject: `synthesis: dissent by ${synthesis.dissent.advisor}`,
-        rationale,
-        files: { [SYNTHESIS]: doc("council/synthesis", { synthesis, excused }) },
-        outcome: isEmbedded(latest) ? "advises" : "asks",
-        state: {
-          ...latest,
-          synthesis,
-          question: isEmbedded(latest) ? null : { kind: "path", options: synthesis.paths },
-        },
-      });
-    },
-  };
-}
+  persona: FACILITATOR,
+  writes: [SYNTHESIS],
+  round: () => 2,
+  async run(input, state) {
+    const { excused, matter } = state;
+    const { rationale, ...reply } = await input.ask({
+      persona: FACILITATOR_BRIEF,
+      reading: reading(input, POSITIONS),
+      job: prompt("council/synthesis", { short: state.shifts.length === 0, kind: matter.kind, excused }),
+      reply: Reply,
+      must: (given) => dissentProblems(given, state, input),
+      should: ({ defects, notes }) => citationProblems(input, [...defects, ...notes]),
+    });
+    const place = (points: Reply["notes"]): Promise<Located[]> =>
+      Promise.all(points.map((point) => located(point, state, input)));
+    const synthesis = { ...reply, defects: await place(reply.defects), notes: await place(reply.notes) };
+    return (latest) => ({
+      subject: `synthesis: dissent by ${synthesis.dissent.advisor}`,
+      rationale,
+      files: { [SYNTHESIS]: doc("council/synthesis", { synthesis, excused }) },
+      outcome: isEmbedded(latest) ? "advises" : "asks",
+      state: {
+        ...latest,
+        synthesis,
+        question: isEmbedded(latest) ? null : { kind: "path", options: synthesis.paths },
+      },
+    });
+  },
+});
 
 /** The dissent must be one that the named advisor really voiced, not one made up to fill the place. */
 function dissentProblems(

@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { plural, Text } from "../../../engine/reply.ts";
-import type { StepKind } from "../../../engine/route.ts";
-import type { Step } from "../../../engine/step.ts";
+import { solo } from "../../../engine/route.ts";
 import { doc, prompt } from "../../../engine/templates.ts";
 import { type Advisor, FACILITATOR, FACILITATOR_BRIEF } from "../advisors.ts";
 import { reading, TENSIONS } from "../files.ts";
@@ -16,43 +15,36 @@ const Reply = z.object({
 
 type Outcome = "found" | "untested" | "few" | "none";
 
-export const tensions: StepKind<State, Outcome> = {
+export const tensions = solo<State, Outcome>({
   name: "tensions",
-  roles: [FACILITATOR.role],
-  writes: () => [TENSIONS],
-  due: (state) => [tensionsStep(state)],
-};
-
-function tensionsStep(state: State): Step<State, Outcome> {
-  return {
-    id: state.lateSeat ? "tensions-2" : "tensions-1",
-    persona: FACILITATOR,
-    round: 1,
-    async run(input) {
-      const advisors = present(state);
-      const reply = await input.ask({
-        persona: FACILITATOR_BRIEF,
-        reading: reading(input, "opening-"),
-        job: prompt("council/tensions", { advisors }),
-        ids: { advisors },
-        reply: Reply,
-        must: ({ tensions }) => tensions.flatMap((tension) => sideProblems(tension, advisors)),
-        should: ({ tensions }) => unheard(tensions, advisors),
-      });
-      const { rationale, tensions, note } = reply;
-      return (latest) => {
-        const after = onwards({ ...latest, tensions, note }, reply.agreedTooFast);
-        const seated = after.outcome === "untested" ? "; seats devils-advocate" : "";
-        return {
-          subject: `tensions: ${plural(tensions.length, "tension")}${seated}`,
-          rationale,
-          files: { [TENSIONS]: doc("council/tensions", { tensions, note, level: "#" }) },
-          ...after,
-        };
+  persona: FACILITATOR,
+  writes: [TENSIONS],
+  number: (state) => (state.lateSeat ? 2 : 1),
+  round: () => 1,
+  async run(input, state) {
+    const advisors = present(state);
+    const reply = await input.ask({
+      persona: FACILITATOR_BRIEF,
+      reading: reading(input, "opening-"),
+      job: prompt("council/tensions", { advisors }),
+      ids: { advisors },
+      reply: Reply,
+      must: ({ tensions }) => tensions.flatMap((tension) => sideProblems(tension, advisors)),
+      should: ({ tensions }) => unheard(tensions, advisors),
+    });
+    const { rationale, tensions, note } = reply;
+    return (latest) => {
+      const after = onwards({ ...latest, tensions, note }, reply.agreedTooFast);
+      const seated = after.outcome === "untested" ? "; seats devils-advocate" : "";
+      return {
+        subject: `tensions: ${plural(tensions.length, "tension")}${seated}`,
+        rationale,
+        files: { [TENSIONS]: doc("council/tensions", { tensions, note, level: "#" }) },
+        ...after,
       };
-    },
-  };
-}
+    };
+  },
+});
 
 function sideProblems({ title, one, other }: Tension, advisors: readonly Advisor[]): string[] {
   const named = [...one.advisors, ...other.advisors];

@@ -1,8 +1,7 @@
 import { z } from "zod";
 import { Citation, citationProblems, locate } from "../../../context/citation.ts";
-import { onceEach, plural, Text } from "../../../engine/reply.ts";
-import type { StepKind } from "../../../engine/route.ts";
-import type { Step } from "../../../engine/step.ts";
+import { onceEach, pluck, plural, Text } from "../../../engine/reply.ts";
+import { solo } from "../../../engine/route.ts";
 import { doc, prompt } from "../../../engine/templates.ts";
 import { withAnswers } from "../choices.ts";
 import { ADVICE } from "../deadlock.ts";
@@ -23,67 +22,56 @@ const Reply = z.object({
 });
 type Reply = z.infer<typeof Reply>;
 
-export const architecture: StepKind<State, "done"> = {
+export const architecture = solo<State>({
   name: "architecture",
-  roles: [ARCHITECT.role],
-  writes: () => [ARCHITECTURE],
-  due: (state) => [architectureStep(state)],
-};
-
-function architectureStep(state: State): Step<State, "done"> {
-  return {
-    id: `architecture-${state.designs + 1}`,
-    persona: ARCHITECT,
-    round: state.rounds.current,
-    async run(input) {
-      const again = input.files.has(ARCHITECTURE);
-      const owed = state.instructions.filter(({ change }) => change === null).map(({ id }) => id);
-      const reply = await input.ask({
-        persona: officerBrief(ARCHITECT),
-        reading: reading(input, {
-          files: [...finalPlans(input, state), ADVICE, ARCHITECTURE],
-          objections: state.ledger,
-          instructions: state.instructions,
-        }),
-        job: prompt("planning/architecture", {
-          again,
-          findings: findingsOf(state),
-          owed,
-          instructed: state.instructions.length > 0,
-          council: state.council,
-        }),
-        ids: { instructions: owed },
-        reply: Reply,
-        must: (given) => [
-          ...mappingProblems(given, state),
-          ...onceEach(
-            "instructions",
-            given.instructions.map(({ id }) => id),
-            owed,
-          ),
-          ...choiceProblems(given, state),
-        ],
-        should: (given) => citationProblems(input, given.facts),
-      });
-      const facts = await locate(input, reply.facts);
-      return (latest) => ({
-        subject: `architecture: ${plural(reply.components.length, "component")}, ${plural(reply.decisions.length, "decision")}`,
-        rationale: reply.rationale,
-        files: { [ARCHITECTURE]: doc("planning/architecture", { ...reply, facts }) },
-        outcome: "done",
-        state: {
-          ...withAnswers(latest, reply.choices),
-          designs: latest.designs + 1,
-          instructions: latest.instructions.map((instruction) => ({
-            ...instruction,
-            change: reply.instructions.find(({ id }) => id === instruction.id)?.change ?? instruction.change,
-          })),
-          citations: { ...latest.citations, [ARCHITECTURE]: Citation.array().parse(reply.facts) },
-        },
-      });
-    },
-  };
-}
+  persona: ARCHITECT,
+  writes: [ARCHITECTURE],
+  number: (state) => state.designs + 1,
+  round: (state) => state.rounds.current,
+  async run(input, state) {
+    const again = input.files.has(ARCHITECTURE);
+    const owed = state.instructions.filter(({ change }) => change === null).map(({ id }) => id);
+    const reply = await input.ask({
+      persona: officerBrief(ARCHITECT),
+      reading: reading(input, {
+        files: [...finalPlans(input, state), ADVICE, ARCHITECTURE],
+        objections: state.ledger,
+        instructions: state.instructions,
+      }),
+      job: prompt("planning/architecture", {
+        again,
+        findings: findingsOf(state),
+        owed,
+        instructed: state.instructions.length > 0,
+        council: state.council,
+      }),
+      ids: { instructions: owed },
+      reply: Reply,
+      must: (given) => [
+        ...mappingProblems(given, state),
+        ...onceEach("instructions", pluck(given.instructions, "id"), owed),
+        ...choiceProblems(given, state),
+      ],
+      should: (given) => citationProblems(input, given.facts),
+    });
+    const facts = await locate(input, reply.facts);
+    return (latest) => ({
+      subject: `architecture: ${plural(reply.components.length, "component")}, ${plural(reply.decisions.length, "decision")}`,
+      rationale: reply.rationale,
+      files: { [ARCHITECTURE]: doc("planning/architecture", { ...reply, facts }) },
+      outcome: "done",
+      state: {
+        ...withAnswers(latest, reply.choices),
+        designs: latest.designs + 1,
+        instructions: latest.instructions.map((instruction) => ({
+          ...instruction,
+          change: reply.instructions.find(({ id }) => id === instruction.id)?.change ?? instruction.change,
+        })),
+        citations: { ...latest.citations, [ARCHITECTURE]: Citation.array().parse(reply.facts) },
+      },
+    });
+  },
+});
 
 function mappingProblems({ components }: Reply, { security }: State): string[] {
   const wanted = [...(security?.threats ?? []), ...(security?.constraints ?? [])].map(({ id }) => id);

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { citationProblems } from "../../../context/citation.ts";
-import { onceEach, plural, Text } from "../../../engine/reply.ts";
-import type { StepKind } from "../../../engine/route.ts";
-import type { Step, StepInput } from "../../../engine/step.ts";
+import { onceEach, pluck, plural, Text } from "../../../engine/reply.ts";
+import { solo } from "../../../engine/route.ts";
+import type { StepInput } from "../../../engine/step.ts";
 import { doc, prompt } from "../../../engine/templates.ts";
 import { type Check, checkSpecs } from "../../../plan/checks.ts";
 import { readPlan } from "../../../plan/schema.ts";
@@ -22,79 +22,62 @@ const Reply = z.object({
 });
 type Reply = z.infer<typeof Reply>;
 
-type Outcome = Verdict | "exhausted";
-
-export const audit: StepKind<State, Outcome> = {
+export const audit = solo<State, Verdict | "exhausted">({
   name: "audit",
-  roles: [AUDITOR.role],
-  writes: () => [AUDIT],
-  due: (state) => [auditStep(state)],
-};
+  persona: AUDITOR,
+  writes: [AUDIT],
+  number: (state) => state.audits.current + 1,
+  round: (state) => state.rounds.current,
+  async run(input, state) {
+    const number = state.audits.current + 1;
+    const checks = await runChecks(input, state);
+    const adopted = standing(state.ledger, "adopted").filter(({ severity }) => severity === "blocker");
+    const promised = [...adopted, ...state.instructions].map(({ id }) => id);
+    const referred = standing(state.ledger, "referred").map(({ id }) => id);
+    const reply = await input.ask({
+      persona: officerBrief(AUDITOR),
+      reading: reading(input, {
+        files: [ARCHITECTURE, SPECS, MASTER_PLAN],
+        objections: state.ledger,
+        instructions: state.instructions,
+      }),
+      job: prompt("planning/audit", {
+        request: input.files.get(CONTEXT) ?? "",
+        amendments: state.amendments,
+        failed: checks.flatMap(({ problems }) => problems),
+        earlier: findingsOf(state),
+        promised,
+        referred,
+      }),
+      ids: { confirmations: promised, referrals: referred },
+      reply: Reply,
+      must: (given) => [
+        ...onceEach("confirmations", pluck(given.confirmations, "id"), promised),
+        ...onceEach("referrals", pluck(given.referrals, "id"), referred),
+        ...(given.verdict !== "PASS" && obstacles(given, checks).length === 0
+          ? [`A ${given.verdict} needs at least one blocking finding, or nobody can act on it.`]
+          : []),
+      ],
+    });
 
-function auditStep(state: State): Step<State, Outcome> {
-  const number = state.audits.current + 1;
-  return {
-    id: `audit-${number}`,
-    persona: AUDITOR,
-    round: state.rounds.current,
-    async run(input) {
-      const checks = await runChecks(input, state);
-      const adopted = standing(state.ledger, "adopted").filter(({ severity }) => severity === "blocker");
-      const promised = [...adopted, ...state.instructions].map(({ id }) => id);
-      const referred = standing(state.ledger, "referred").map(({ id }) => id);
-      const reply = await input.ask({
-        persona: officerBrief(AUDITOR),
-        reading: reading(input, {
-          files: [ARCHITECTURE, SPECS, MASTER_PLAN],
-          objections: state.ledger,
-          instructions: state.instructions,
-        }),
-        job: prompt("planning/audit", {
-          request: input.files.get(CONTEXT) ?? "",
-          amendments: state.amendments,
-          failed: checks.flatMap(({ problems }) => problems),
-          earlier: findingsOf(state),
-          promised,
-          referred,
-        }),
-        ids: { confirmations: promised, referrals: referred },
-        reply: Reply,
-        must: (given) => [
-          ...onceEach(
-            "confirmations",
-            given.confirmations.map(({ id }) => id),
-            promised,
-          ),
-          ...onceEach(
-            "referrals",
-            given.referrals.map(({ id }) => id),
-            referred,
-          ),
-          ...(given.verdict !== "PASS" && obstacles(given, checks).length === 0
-            ? [`A ${given.verdict} needs at least one blocking finding, or nobody can act on it.`]
-            : []),
-        ],
-      });
-
-      const findings = obstacles(reply, checks);
-      const verdict = verdictOf(reply, findings);
-      return (latest) => ({
-        subject: `audit: ${verdict}${findings.length > 0 ? `, ${plural(findings.length, "finding")}` : ""}`,
-        rationale: [reply.rationale, ...findings.map((finding) => `Lesson: ${finding}`)].join("\n\n"),
-        files: {
-          [AUDIT]: doc("planning/audit", { ...reply, said: reply.verdict, verdict, checks, number }),
-        },
-        seal: true,
-        outcome: verdict !== "PASS" && number >= latest.audits.max ? "exhausted" : verdict,
-        state: {
-          ...latest,
-          audits: { ...latest.audits, current: number },
-          audit: { verdict, summary: reply.summary, findings },
-        },
-      });
-    },
-  };
-}
+    const findings = obstacles(reply, checks);
+    const verdict = verdictOf(reply, findings);
+    return (latest) => ({
+      subject: `audit: ${verdict}${findings.length > 0 ? `, ${plural(findings.length, "finding")}` : ""}`,
+      rationale: [reply.rationale, ...findings.map((finding) => `Lesson: ${finding}`)].join("\n\n"),
+      files: {
+        [AUDIT]: doc("planning/audit", { ...reply, said: reply.verdict, verdict, checks, number }),
+      },
+      seal: true,
+      outcome: verdict !== "PASS" && number >= latest.audits.max ? "exhausted" : verdict,
+      state: {
+        ...latest,
+        audits: { ...latest.audits, current: number },
+        audit: { verdict, summary: reply.summary, findings },
+      },
+    });
+  },
+});
 
 async function runChecks(input: StepInput, state: State): Promise<Check[]> {
   const plan = readPlan(input.files.get(PLAN_JSON));

@@ -1,6 +1,6 @@
 import { plural } from "../../../engine/reply.ts";
 import type { StepKind } from "../../../engine/route.ts";
-import { type Change, ORCHESTRATOR, type Step } from "../../../engine/step.ts";
+import { type Change, ORCHESTRATOR } from "../../../engine/step.ts";
 import { doc } from "../../../engine/templates.ts";
 import { measure, outcomeOf } from "../consensus.ts";
 import { convene, DISPUTE } from "../deadlock.ts";
@@ -14,13 +14,10 @@ export const consensus: StepKind<State, Outcome> = {
   name: "consensus",
   roles: [],
   writes: ({ number }) => [consensusFile(number), DISPUTE],
-  due: (state) => [consensusStep(state)],
+  due: ({ rounds: { current: round } }) => [
+    { id: `consensus-${round}`, persona: ORCHESTRATOR, round, run: async () => count },
+  ],
 };
-
-function consensusStep(state: State): Step<State, Outcome> {
-  const round = state.rounds.current;
-  return { id: `consensus-${round}`, persona: ORCHESTRATOR, round, run: async () => count };
-}
 
 function count(state: State): Change<State, Outcome> {
   const open = openBlockers(state.ledger);
@@ -40,26 +37,13 @@ function count(state: State): Change<State, Outcome> {
   );
   const counted = { ...state, consensus: [...state.consensus, now] };
   const outcome = outcomeOf(counted.consensus, state.rounds.max);
-  const after = {
-    agreed: () => ({ files: {}, state: counted }),
-    again: () => ({
-      files: {},
-      state: { ...counted, rounds: { ...state.rounds, current: now.round + 1 } },
-    }),
-    deadlock: () => convene(counted),
-  }[outcome]();
+  const rounds = outcome === "again" ? { ...state.rounds, current: now.round + 1 } : state.rounds;
+  const after = outcome === "deadlock" ? convene(counted) : { files: {}, state: { ...counted, rounds } };
+  const page = doc("planning/consensus", { ...now, outcome, signals, blockers: open.map(described) });
   return {
     subject: `consensus: ${now.level} in round ${now.round}, ${plural(open.length, "open blocker")}`,
     rationale: "",
-    files: {
-      ...after.files,
-      [consensusFile(now.round)]: doc("planning/consensus", {
-        ...now,
-        outcome,
-        signals,
-        blockers: open.map(described),
-      }),
-    },
+    files: { ...after.files, [consensusFile(now.round)]: page },
     outcome,
     state: after.state,
   };

@@ -1,9 +1,8 @@
 import { z } from "zod";
 import { Citation, citationProblems, type Located, locate } from "../../../context/citation.ts";
 import { Problem } from "../../../engine/errors.ts";
-import { onceEach, plural, Text } from "../../../engine/reply.ts";
-import type { StepKind } from "../../../engine/route.ts";
-import type { Step } from "../../../engine/step.ts";
+import { onceEach, pluck, plural, Text } from "../../../engine/reply.ts";
+import { solo } from "../../../engine/route.ts";
 import { type Doc, doc, prompt } from "../../../engine/templates.ts";
 import { describedStep, type Plan, readPlan } from "../../../plan/schema.ts";
 import { decidedChoices, openChoices } from "../choices.ts";
@@ -24,61 +23,49 @@ const Reply = z.object({
   contributions: z.array(z.object({ text: Text, name: z.string() })),
 });
 
-export const master: StepKind<State, "done"> = {
+export const master = solo<State>({
   name: "master",
-  roles: [MASTER_PLANNER.role],
-  writes: () => [MASTER_PLAN],
-  due: (state) => [masterStep(state)],
-};
-
-function masterStep(state: State): Step<State, "done"> {
-  const round = state.rounds.current;
-  return {
-    id: `master-${state.designs}`,
-    persona: MASTER_PLANNER,
-    round,
-    async run(input) {
-      const plan = readPlan(input.files.get(PLAN_JSON));
-      if ("problem" in plan) throw new Problem(`${plan.problem}. Revert the edit to it, then resume.`);
-      const names = rosterOf(state).map(({ name }) => name);
-      const reviews = names.map((name) => latestFile(input.files, (when) => reviewFile(name, when), round));
-      const reply = await input.ask({
-        persona: officerBrief(MASTER_PLANNER),
-        reading: reading(input, {
-          files: [...finalPlans(input, state), ...reviews, ARCHITECTURE, SPECS, MASTER_PLAN],
-          closed: state.ledger,
-          instructions: state.instructions,
-        }),
-        job: prompt("planning/master", {
-          again: input.files.has(MASTER_PLAN),
-          findings: findingsOf(state),
-          names,
-        }),
-        ids: { contributions: names },
-        reply: Reply,
-        must: ({ contributions }) =>
-          onceEach(
-            "contributions",
-            contributions.map(({ name }) => name),
-            names,
-          ),
-        should: ({ traps }) => citationProblems(input, traps),
-      });
-      const traps = await locate(input, reply.traps);
-      return (latest) => ({
-        subject: `master: ${plural(traps.length, "trap")}, ${plural(dissent(latest.ledger).length, "divergent view")}`,
-        rationale: reply.rationale,
-        files: { [MASTER_PLAN]: masterPlan(latest, plan, { ...reply, traps }) },
-        outcome: "done",
-        state: {
-          ...latest,
-          overview: State.shape.overview.parse({ summary: reply.summary, traps }),
-          citations: { ...latest.citations, [MASTER_PLAN]: Citation.array().parse(reply.traps) },
-        },
-      });
-    },
-  };
-}
+  persona: MASTER_PLANNER,
+  writes: [MASTER_PLAN],
+  number: (state) => state.designs,
+  round: (state) => state.rounds.current,
+  async run(input, state) {
+    const round = state.rounds.current;
+    const plan = readPlan(input.files.get(PLAN_JSON));
+    if ("problem" in plan) throw new Problem(`${plan.problem}. Revert the edit to it, then resume.`);
+    const names = rosterOf(state).map(({ name }) => name);
+    const reviews = names.map((name) => latestFile(input.files, (when) => reviewFile(name, when), round));
+    const reply = await input.ask({
+      persona: officerBrief(MASTER_PLANNER),
+      reading: reading(input, {
+        files: [...finalPlans(input, state), ...reviews, ARCHITECTURE, SPECS, MASTER_PLAN],
+        closed: state.ledger,
+        instructions: state.instructions,
+      }),
+      job: prompt("planning/master", {
+        again: input.files.has(MASTER_PLAN),
+        findings: findingsOf(state),
+        names,
+      }),
+      ids: { contributions: names },
+      reply: Reply,
+      must: ({ contributions }) => onceEach("contributions", pluck(contributions, "name"), names),
+      should: ({ traps }) => citationProblems(input, traps),
+    });
+    const traps = await locate(input, reply.traps);
+    return (latest) => ({
+      subject: `master: ${plural(traps.length, "trap")}, ${plural(dissent(latest.ledger).length, "divergent view")}`,
+      rationale: reply.rationale,
+      files: { [MASTER_PLAN]: masterPlan(latest, plan, { ...reply, traps }) },
+      outcome: "done",
+      state: {
+        ...latest,
+        overview: State.shape.overview.parse({ summary: reply.summary, traps }),
+        citations: { ...latest.citations, [MASTER_PLAN]: Citation.array().parse(reply.traps) },
+      },
+    });
+  },
+});
 
 type Written = Omit<z.infer<typeof Reply>, "traps"> & { traps: Located<Fact>[] };
 

@@ -1,19 +1,18 @@
 import { z } from "zod";
 import { citationProblems, locate } from "../../../context/citation.ts";
-import { onceEach, Text } from "../../../engine/reply.ts";
+import { onceEach, pluck, Text } from "../../../engine/reply.ts";
 import type { StepKind } from "../../../engine/route.ts";
 import type { Step } from "../../../engine/step.ts";
 import { doc, prompt } from "../../../engine/templates.ts";
 import { planAfter, refinedFile, reviewFile } from "../files.ts";
 import {
+  enter,
   ledgerBefore,
   ObjectionText,
   quoteProblems,
-  raise,
   standing,
   targetProblems,
-  UPSTREAM,
-  withPosts,
+  targetsOf,
 } from "../ledger.ts";
 import { atWork, begin, finish, partiesOf } from "../panel.ts";
 import { SPECIALIST, specialist, specialistBrief } from "../personas.ts";
@@ -52,7 +51,7 @@ function refineStep(state: State, seat: Seat): Step<State, "done"> {
     async run(input) {
       const parties = partiesOf(state).map((party) => party.name);
       const plans = parties.map((party) => [planAfter(input.files, party, round - 1), party] as const);
-      const targets = new Map([...plans.filter(([, author]) => author !== name), ...UPSTREAM]);
+      const targets = targetsOf(name, plans);
       const ledger = ledgerBefore(state.ledger, round, "refine");
       const unanswered = standing(ledger, "unanswered");
       const owed = unanswered.filter(({ author }) => author === name).map(({ id }) => id);
@@ -74,11 +73,7 @@ function refineStep(state: State, seat: Seat): Step<State, "done"> {
         ids: { answers: owed },
         reply: Reply,
         must: (given) => [
-          ...onceEach(
-            "answers",
-            given.answers.map(({ id }) => id),
-            owed,
-          ),
+          ...onceEach("answers", pluck(given.answers, "id"), owed),
           ...targetProblems(given.concerns, targets),
           ...given.agreements
             .filter(({ peer }) => peer === name || !parties.includes(peer))
@@ -93,32 +88,16 @@ function refineStep(state: State, seat: Seat): Step<State, "done"> {
 
       return (latest) => {
         const concerns = reply.concerns.map((concern) => ({ ...concern, severity: "concern" as const }));
-        const raised = raise(
-          concerns,
-          { round, raisedIn: "refine", raiser: name },
-          targets,
-          latest.objectionsRaised,
-        );
-        const posts = reply.answers.map((answer) => ({ ...answer, round, by: name }));
+        const party = { round, raisedIn: "refine" as const, raiser: name, targets };
+        const { state: after, raised } = enter(latest, party, reply.answers, concerns);
+        const agreed = (after.agreements[name] ?? 0) + reply.agreements.length;
         return {
           subject: `refine(${name}): ${tally(reply)}`,
           rationale: reply.rationale,
           files: {
             [refinedFile(name, round)]: doc("planning/refined", { ...reply, seat, round, plan, raised }),
           },
-          ...finish(
-            {
-              ...latest,
-              objectionsRaised: latest.objectionsRaised + raised.length,
-              ledger: [...withPosts(latest.ledger, posts), ...raised],
-              agreements: {
-                ...latest.agreements,
-                [name]: (latest.agreements[name] ?? 0) + reply.agreements.length,
-              },
-            },
-            name,
-            "refine",
-          ),
+          ...finish({ ...after, agreements: { ...after.agreements, [name]: agreed } }, name, "refine"),
         };
       };
     },

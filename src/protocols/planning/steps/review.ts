@@ -1,20 +1,19 @@
 import { z } from "zod";
-import { onceEach, plural, Text } from "../../../engine/reply.ts";
+import { onceEach, pluck, plural, Text } from "../../../engine/reply.ts";
 import type { StepKind } from "../../../engine/route.ts";
 import type { Step } from "../../../engine/step.ts";
 import { doc, prompt } from "../../../engine/templates.ts";
 import { planAfter, reviewFile } from "../files.ts";
 import {
+  enter,
   ledgerBefore,
   type Objection,
   ObjectionText,
   quoteProblems,
-  raise,
   Severity,
   standing,
   targetProblems,
-  UPSTREAM,
-  withPosts,
+  targetsOf,
 } from "../ledger.ts";
 import { atWork, begin, finish, partiesOf, peersOf } from "../panel.ts";
 import { SPECIALIST, specialist, specialistBrief } from "../personas.ts";
@@ -49,7 +48,7 @@ function reviewStep(state: State, seat: Seat): Step<State, "done"> {
       const plans = partiesOf(state).map(
         (party) => [planAfter(input.files, party.name, round - 1), party.name] as const,
       );
-      const targets = new Map([...plans.filter(([, author]) => author !== name), ...UPSTREAM]);
+      const targets = targetsOf(name, plans);
       const ledger = ledgerBefore(state.ledger, round, "review");
       const disputed = standing(ledger, "disputed");
       const own = disputed.filter(({ raiser }) => raiser === name).map(({ id }) => id);
@@ -72,29 +71,16 @@ function reviewStep(state: State, seat: Seat): Step<State, "done"> {
         ids: { plans: peers, positions: own },
         reply: Reply,
         must: (given) => [
-          ...onceEach(
-            "plans",
-            given.plans.map(({ author }) => author),
-            peers,
-          ),
-          ...onceEach(
-            "positions",
-            given.positions.map(({ id }) => id),
-            own,
-          ),
+          ...onceEach("plans", pluck(given.plans, "author"), peers),
+          ...onceEach("positions", pluck(given.positions, "id"), own),
           ...targetProblems(given.objections, targets),
         ],
         should: (given) => quoteProblems(given.objections, input.files),
       });
 
       return (latest) => {
-        const raised = raise(
-          reply.objections,
-          { round, raisedIn: "review", raiser: name },
-          targets,
-          latest.objectionsRaised,
-        );
-        const posts = reply.positions.map((position) => ({ ...position, round, by: name }));
+        const party = { round, raisedIn: "review" as const, raiser: name, targets };
+        const { state: after, raised } = enter(latest, party, reply.positions, reply.objections);
         const review = {
           round,
           by: name,
@@ -104,19 +90,8 @@ function reviewStep(state: State, seat: Seat): Step<State, "done"> {
         return {
           subject: `review(${name}): ${tally(raised, reply)}`,
           rationale: reply.rationale,
-          files: {
-            [reviewFile(name, round)]: doc("planning/review", { ...reply, name, round, raised }),
-          },
-          ...finish(
-            {
-              ...latest,
-              objectionsRaised: latest.objectionsRaised + raised.length,
-              ledger: [...withPosts(latest.ledger, posts), ...raised],
-              reviews: inPanelOrder([...latest.reviews, review], latest),
-            },
-            name,
-            "review",
-          ),
+          files: { [reviewFile(name, round)]: doc("planning/review", { ...reply, name, round, raised }) },
+          ...finish({ ...after, reviews: inPanelOrder([...after.reviews, review], after) }, name, "review"),
         };
       };
     },

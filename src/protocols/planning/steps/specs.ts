@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { plural, Text } from "../../../engine/reply.ts";
-import type { StepKind } from "../../../engine/route.ts";
-import type { Step, StepInput } from "../../../engine/step.ts";
+import { solo } from "../../../engine/route.ts";
+import type { StepInput } from "../../../engine/step.ts";
 import { doc, prompt } from "../../../engine/templates.ts";
 import { checkSpecs, MOST_FILES_PER_STEP } from "../../../plan/checks.ts";
 import { describedStep, Plan, type PlanStep, Specs } from "../../../plan/schema.ts";
@@ -34,67 +34,60 @@ function rewritingProblems(step: PlanStep, { scrub }: StepInput): string[] {
   );
 }
 
-export const specs: StepKind<State, "done"> = {
+export const specs = solo<State>({
   name: "specs",
-  roles: [IMPLEMENTATION_ENGINEER.role],
-  writes: () => [SPECS, PLAN_JSON],
-  due: (state) => [specsStep(state)],
-};
-
-function specsStep(state: State): Step<State, "done"> {
-  return {
-    id: `specs-${state.designs}`,
-    persona: IMPLEMENTATION_ENGINEER,
-    round: state.rounds.current,
-    async run(input) {
-      const owners = rosterOf(state).map(({ name }) => name);
-      const { rationale, ...specs } = await input.ask({
-        persona: officerBrief(IMPLEMENTATION_ENGINEER),
-        reading: reading(input, {
-          files: [...finalPlans(input, state), ARCHITECTURE, PLAN_JSON],
-          instructions: state.instructions,
-        }),
-        job: prompt("planning/specs", {
-          again: input.files.has(SPECS),
-          findings: findingsOf(state),
-          owners,
-          earlier: state.steps,
-          firstFree: state.stepsNumbered + 1,
-          mostFiles: MOST_FILES_PER_STEP,
-        }),
-        ids: { owner: owners },
-        reply: Reply,
-        must: ({ steps }) => [
-          ...steps
-            .filter(({ owner }) => !owners.includes(owner))
-            .map(({ id }) => `The owner of ${id} must be one of: ${owners.join(", ")}.`),
-          ...idProblems(steps, state),
-          ...steps.flatMap((step) => rewritingProblems(step, input)),
-        ],
-        // The audit runs these again, and its FAIL lets the Architect mend what a repair turn could not.
-        should: async (given) =>
-          (await checkSpecs(given, state, input.repo)).flatMap(({ problems }) => problems),
-      });
-      const plan = Plan.parse({
-        format: 1,
-        session: state.id,
-        title: state.strategy?.title,
-        base: state.base.commit,
-        requirements: state.strategy?.requirements,
-        constraints: state.security?.constraints,
-        ...specs,
-      });
-      const paths = new Set(specs.steps.flatMap(({ files }) => files.map(({ path }) => path)));
-      return (latest) => ({
-        subject: `specs: ${plural(specs.steps.length, "step")}, ${plural(paths.size, "file")}`,
-        rationale,
-        files: {
-          [SPECS]: doc("planning/specs", { ...specs, steps: specs.steps.map(describedStep) }),
-          [PLAN_JSON]: { json: plan },
-        },
-        outcome: "done",
-        state: withSteps(latest, specs.steps),
-      });
-    },
-  };
-}
+  persona: IMPLEMENTATION_ENGINEER,
+  writes: [SPECS, PLAN_JSON],
+  number: (state) => state.designs,
+  round: (state) => state.rounds.current,
+  async run(input, state) {
+    const owners = rosterOf(state).map(({ name }) => name);
+    const { rationale, ...specs } = await input.ask({
+      persona: officerBrief(IMPLEMENTATION_ENGINEER),
+      reading: reading(input, {
+        files: [...finalPlans(input, state), ARCHITECTURE, PLAN_JSON],
+        instructions: state.instructions,
+      }),
+      job: prompt("planning/specs", {
+        again: input.files.has(SPECS),
+        findings: findingsOf(state),
+        owners,
+        earlier: state.steps,
+        firstFree: state.stepsNumbered + 1,
+        mostFiles: MOST_FILES_PER_STEP,
+      }),
+      ids: { owner: owners },
+      reply: Reply,
+      must: ({ steps }) => [
+        ...steps
+          .filter(({ owner }) => !owners.includes(owner))
+          .map(({ id }) => `The owner of ${id} must be one of: ${owners.join(", ")}.`),
+        ...idProblems(steps, state),
+        ...steps.flatMap((step) => rewritingProblems(step, input)),
+      ],
+      // The audit runs these again, and its FAIL lets the Architect mend what a repair turn could not.
+      should: async (given) =>
+        (await checkSpecs(given, state, input.repo)).flatMap(({ problems }) => problems),
+    });
+    const plan = Plan.parse({
+      format: 1,
+      session: state.id,
+      title: state.strategy?.title,
+      base: state.base.commit,
+      requirements: state.strategy?.requirements,
+      constraints: state.security?.constraints,
+      ...specs,
+    });
+    const paths = new Set(specs.steps.flatMap(({ files }) => files.map(({ path }) => path)));
+    return (latest) => ({
+      subject: `specs: ${plural(specs.steps.length, "step")}, ${plural(paths.size, "file")}`,
+      rationale,
+      files: {
+        [SPECS]: doc("planning/specs", { ...specs, steps: specs.steps.map(describedStep) }),
+        [PLAN_JSON]: { json: plan },
+      },
+      outcome: "done",
+      state: withSteps(latest, specs.steps),
+    });
+  },
+});

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import type { Files } from "../../../engine/branch.ts";
-import { onceEach, plural, repeated, Text } from "../../../engine/reply.ts";
-import type { StepKind } from "../../../engine/route.ts";
+import { onceEach, pluck, plural, repeated, Text } from "../../../engine/reply.ts";
+import { solo } from "../../../engine/route.ts";
 import { LOG_FILE, STATUS_FILE } from "../../../engine/session.ts";
-import type { Question, Step } from "../../../engine/step.ts";
+import type { Question } from "../../../engine/step.ts";
 import { doc, prompt } from "../../../engine/templates.ts";
 import { translate } from "../../../engine/translate.ts";
 import { outlived } from "../choices.ts";
@@ -31,87 +31,75 @@ const Reply = z.object({
 });
 type Reply = z.infer<typeof Reply>;
 
-type Outcome = "planned" | "unclear";
-
-export const strategy: StepKind<State, Outcome> = {
+export const strategy = solo<State, "planned" | "unclear">({
   name: "strategy",
-  roles: [PLANNER.role],
-  writes: () => [STRATEGY],
+  persona: PLANNER,
+  writes: [STRATEGY],
   mayDelete: (file) => file !== CONTEXT,
-  due: (state) => [strategyStep(state)],
-};
-
-function strategyStep(state: State): Step<State, Outcome> {
-  return {
-    id: `strategy-${state.strategies + 1}`,
-    persona: PLANNER,
-    round: 0,
-    async run(input) {
-      const earlierPlan =
-        state.previous && (await input.repo.read(`${folderOf(state.previous)}/${MASTER_PLAN}`));
-      const fixed = state.seating.fixed.map(({ name }) => name);
-      const brief = {
-        request: input.files.get(CONTEXT) ?? "",
-        earlierPlan: earlierPlan ?? null,
-        again: state.strategies > 0,
-        findings: findingsOf(state),
-        amendments: state.amendments,
-        fixed,
-        custom: Object.entries(state.seating.custom).map(([name, description]) => ({ name, description })),
-      };
-      const question: Question<Reply> = {
-        persona: officerBrief(PLANNER),
-        reading: reading(input, {
-          files: [AUDIT],
-          objections: state.ledger,
-          instructions: state.instructions,
-        }),
-        job: prompt("planning/strategy", brief),
-        ids: { roster: fixed },
-        reply: Reply,
-        must: (draft) => problemsOf(draft, state),
-      };
-      const given = await researched(input, question, (draft) =>
-        prompt("planning/research", { ...brief, draft }),
-      );
-      const reply = { ...given, roster: given.roster.map((seat) => asAsked(seat, state)) };
-      const words = reply.inEnglish
-        ? {}
-        : await translate(input, PLANNER, officerBrief(PLANNER), reply.intent);
-      const waits = reply.questions.length > 0;
-      const seats = reply.roster.map(({ name }) => name).join(", ");
-      return (latest) => ({
-        subject: waits
-          ? `strategy: ${plural(reply.questions.length, "question")} for a maintainer`
-          : `strategy: ${plural(reply.requirements.length, "requirement")}; seats ${seats}`,
-        rationale: `${reply.rationale}\n\nCore intent: ${reply.intent}`,
-        outcome: waits ? "unclear" : "planned",
-        words,
-        files: { ...downstream(input.files), [STRATEGY]: doc("planning/strategy", reply) },
-        state: {
-          ...latest,
-          strategies: latest.strategies + 1,
-          strategy: Strategy.parse(reply),
-          rounds: { ...latest.rounds, current: 0 },
-          status: {},
-          reviews: [],
-          agreements: {},
-          ledger: [],
-          consensus: [],
-          council: null,
-          decided: [],
-          accepted: [],
-          // They still bind, but what they changed was in the plan that is being cleared.
-          instructions: latest.instructions.map((instruction) => ({
-            ...outlived(instruction, latest),
-            change: null,
-          })),
-          citations: {},
-        },
-      });
-    },
-  };
-}
+  number: (state) => state.strategies + 1,
+  async run(input, state) {
+    const earlierPlan =
+      state.previous && (await input.repo.read(`${folderOf(state.previous)}/${MASTER_PLAN}`));
+    const fixed = state.seating.fixed.map(({ name }) => name);
+    const brief = {
+      request: input.files.get(CONTEXT) ?? "",
+      earlierPlan: earlierPlan ?? null,
+      again: state.strategies > 0,
+      findings: findingsOf(state),
+      amendments: state.amendments,
+      fixed,
+      custom: Object.entries(state.seating.custom).map(([name, description]) => ({ name, description })),
+    };
+    const question: Question<Reply> = {
+      persona: officerBrief(PLANNER),
+      reading: reading(input, {
+        files: [AUDIT],
+        objections: state.ledger,
+        instructions: state.instructions,
+      }),
+      job: prompt("planning/strategy", brief),
+      ids: { roster: fixed },
+      reply: Reply,
+      must: (draft) => problemsOf(draft, state),
+    };
+    const given = await researched(input, question, (draft) =>
+      prompt("planning/research", { ...brief, draft }),
+    );
+    const reply = { ...given, roster: given.roster.map((seat) => asAsked(seat, state)) };
+    const words = reply.inEnglish ? {} : await translate(input, PLANNER, officerBrief(PLANNER), reply.intent);
+    const waits = reply.questions.length > 0;
+    const seats = reply.roster.map(({ name }) => name).join(", ");
+    return (latest) => ({
+      subject: waits
+        ? `strategy: ${plural(reply.questions.length, "question")} for a maintainer`
+        : `strategy: ${plural(reply.requirements.length, "requirement")}; seats ${seats}`,
+      rationale: `${reply.rationale}\n\nCore intent: ${reply.intent}`,
+      outcome: waits ? "unclear" : "planned",
+      words,
+      files: { ...downstream(input.files), [STRATEGY]: doc("planning/strategy", reply) },
+      state: {
+        ...latest,
+        strategies: latest.strategies + 1,
+        strategy: Strategy.parse(reply),
+        rounds: { ...latest.rounds, current: 0 },
+        status: {},
+        reviews: [],
+        agreements: {},
+        ledger: [],
+        consensus: [],
+        council: null,
+        decided: [],
+        accepted: [],
+        // They still bind, but what they changed was in the plan that is being cleared.
+        instructions: latest.instructions.map((instruction) => ({
+          ...outlived(instruction, latest),
+          change: null,
+        })),
+        citations: {},
+      },
+    });
+  },
+});
 
 function asAsked(seat: Seat, { seating }: State): Seat {
   return { ...seat, focus: seating.fixed.find(({ name }) => name === seat.name)?.focus ?? seat.focus };
@@ -128,27 +116,14 @@ function downstream(files: Files): Record<string, null> {
 function problemsOf(reply: Reply, { seating }: State): string[] {
   const names = reply.roster.map(({ name }) => name);
   const problems = [
-    ...repeated(
-      "requirements",
-      reply.requirements.map(({ id }) => id),
-    ),
-    ...repeated(
-      "choices",
-      reply.choices.map(({ id }) => id),
-    ),
+    ...repeated("requirements", pluck(reply.requirements, "id")),
+    ...repeated("choices", pluck(reply.choices, "id")),
     ...names.flatMap((name) => seatNameProblem(name) ?? []),
   ];
   if (reply.questions.length > 0) return problems;
   if (reply.requirements.length === 0) problems.push("Give at least one requirement.");
   if (seating.fixed.length > 0)
-    return [
-      ...problems,
-      ...onceEach(
-        "roster",
-        names,
-        seating.fixed.map(({ name }) => name),
-      ),
-    ];
+    return [...problems, ...onceEach("roster", names, pluck(seating.fixed, "name"))];
 
   const fewest = reply.rosterWasRequested ? 1 : 2;
   if (names.length < fewest || names.length > MOST_SEATS) {

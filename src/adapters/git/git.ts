@@ -1,7 +1,7 @@
 import { stat } from "node:fs/promises";
 import { resolve } from "node:path";
 import { UsageProblem } from "../../engine/errors.ts";
-import { GitFailure, type RunOptions, run, stream } from "./process.ts";
+import { GitFailure, type RunOptions, run, stream, unlessRefused } from "./process.ts";
 
 export interface Git {
   /** The top of the work tree, or the repository itself when it is bare. */
@@ -25,14 +25,10 @@ export async function openGit(dir: string): Promise<Git> {
     run: (args, options) => run(top, args, options),
     stream: (args, options) => stream(top, args, options),
     async resolve(ref) {
-      try {
-        const sha = await run(top, ["rev-parse", "--verify", "-q", "--end-of-options", `${ref}^{commit}`]);
-        // "^main" verifies too, as "^<sha>".
-        return isSha(sha) ? sha : undefined;
-      } catch (error) {
-        if (error instanceof GitFailure && error.exitCode !== undefined) return undefined;
-        throw error;
-      }
+      const args = ["rev-parse", "--verify", "-q", "--end-of-options", `${ref}^{commit}`];
+      const sha = await unlessRefused(run(top, args));
+      // "^main" verifies too, as "^<sha>".
+      return sha && isSha(sha) ? sha : undefined;
     },
   };
 }

@@ -15,15 +15,8 @@ const FORMAT = ["%H", "%P", trailer("Plan-Session"), trailer("Plan-Step"), "%s"]
 
 /** `git log`, newest first. */
 export async function changes(git: Git, args: readonly string[]): Promise<LoggedCommit[]> {
-  const log = await git.run([
-    "log",
-    "-z",
-    "--no-patch",
-    "--no-show-signature",
-    "--no-follow",
-    `--format=${FORMAT}`,
-    ...args,
-  ]);
+  const flags = ["-z", "--no-patch", "--no-show-signature", "--no-follow", `--format=${FORMAT}`];
+  const log = await git.run(["log", ...flags, ...args]);
   return log
     .split("\0")
     .filter(Boolean)

@@ -1,5 +1,5 @@
 import type { Git } from "./git.ts";
-import { GitFailure } from "./process.ts";
+import { unlessRefused } from "./process.ts";
 
 const FALLBACK = "Plan Council <plan-council@localhost>";
 
@@ -18,12 +18,7 @@ export async function identityOf(git: Git): Promise<Identity> {
 }
 
 async function configured(git: Git, variable: string): Promise<string | undefined> {
-  try {
-    // Otherwise git invents an identity from the login and the host's name.
-    const dated = await git.run(["var", variable], { config: ["user.useConfigOnly=true"] });
-    return dated.slice(0, dated.lastIndexOf(">") + 1);
-  } catch (error) {
-    if (error instanceof GitFailure) return undefined;
-    throw error;
-  }
+  // Otherwise git invents an identity from the login and the host's name.
+  const dated = await unlessRefused(git.run(["var", variable], { config: ["user.useConfigOnly=true"] }));
+  return dated?.slice(0, dated.lastIndexOf(">") + 1);
 }

@@ -18,16 +18,7 @@ export async function listTree(git: Git, commit: string, prefix?: string): Promi
   const paths = prefix === undefined ? [] : [prefix];
   const entries: TreeEntry[] = [];
   let rest = Buffer.alloc(0);
-  for await (const chunk of git.stream([
-    "ls-tree",
-    "-r",
-    "-l",
-    "-z",
-    "--full-tree",
-    "--",
-    commit,
-    ...paths,
-  ])) {
+  for await (const chunk of git.stream(["ls-tree", "-rlz", "--full-tree", "--", commit, ...paths])) {
     const bytes = Buffer.concat([rest, chunk]);
     const end = bytes.lastIndexOf(NUL) + 1;
     rest = bytes.subarray(end);

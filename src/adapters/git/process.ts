@@ -44,6 +44,13 @@ export async function run(dir: string, args: readonly string[], options: RunOpti
   return result.stdout ?? "";
 }
 
+/** Undefined if git ran and said no, rather than being killed or missing. */
+export function unlessRefused(output: Promise<string>): Promise<string | undefined> {
+  return output.catch((error: unknown) =>
+    error instanceof GitFailure && error.exitCode !== undefined ? undefined : Promise.reject(error),
+  );
+}
+
 export async function* stream(
   dir: string,
   args: readonly string[],

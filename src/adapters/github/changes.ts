@@ -29,8 +29,7 @@ export async function changesOf(repository: Repository, number: number): Promise
       patch,
     }));
     if ((await getPull(repository, number)).head !== head.sha) continue;
-    const basehead = `${base.sha}...${head.sha}`;
-    const { data } = await octokit.rest.repos.compareCommitsWithBasehead({ ...repo, basehead, per_page: 1 });
+    const data = await repository.compare(base.sha, head.sha);
     return { commit: head.sha, target: base.ref, from: data.merge_base_commit.sha, files, fileCount };
   }
   throw new Problem(

@@ -77,14 +77,14 @@ export function hasStatus(error: unknown, ...statuses: number[]): error is GitHu
   return error instanceof GitHubError && statuses.includes(error.status);
 }
 
-export async function unlessMissing<T>(request: Promise<T>): Promise<T | undefined> {
-  try {
-    return await request;
-  } catch (error) {
-    if (hasStatus(error, 404)) return undefined;
-    throw error;
-  }
+/** Undefined if GitHub answers with one of these statuses. */
+export function unless<T>(statuses: number[], request: Promise<T>): Promise<T | undefined> {
+  return request.catch((error: unknown) =>
+    hasStatus(error, ...statuses) ? undefined : Promise.reject(error),
+  );
 }
+
+export const unlessMissing = <T>(request: Promise<T>): Promise<T | undefined> => unless([404], request);
 
 const GraphqlErrors = z.object({
   errors: z.array(z.object({ type: z.string().optional(), message: z.string() })),
@@ -118,11 +118,14 @@ const fetchWhole: typeof fetch = async (url, init) => {
 export class GitHub {
   readonly octokit: Octokit;
   readonly repo: RepoName;
+  /** `repo`, for a request that is paginated. */
+  readonly pages: RepoName & { per_page: number };
   readonly #connection: Connection;
 
   constructor(connection: Connection, repo: RepoName) {
     this.#connection = connection;
     this.repo = repo;
+    this.pages = { ...repo, per_page: 100 };
     const silent = (): void => {};
     this.octokit = new Octokit({
       baseUrl: connection.apiUrl.replace(/\/+$/, ""),

@@ -18,11 +18,10 @@ export class Comments {
   }
 
   async #list(): Promise<void> {
-    const { octokit, repo } = this.#repository.github;
+    const { octokit, pages } = this.#repository.github;
     const all = await octokit.paginate(octokit.rest.issues.listComments, {
-      ...repo,
+      ...pages,
       issue_number: this.number,
-      per_page: 100,
     });
     this.#ours = await oursAmong(this.#repository, all);
   }

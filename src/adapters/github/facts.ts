@@ -1,5 +1,6 @@
 import type { Facts, LostBase } from "../../engine/forum.ts";
 import { unlessMissing } from "./client.ts";
+import { type Reviewed, reviewsOn } from "./pull.ts";
 import type { Repository } from "./repository.ts";
 
 /** A comparison lists no more files than this. */
@@ -15,18 +16,15 @@ export interface Base {
 
 /** What has become of a session's base, whose branch is now at `tip`. */
 export async function lostBase(
-  { github: { octokit, repo } }: Repository,
+  repository: Repository,
   { ref: branch, commit }: Base,
   tip: string | undefined,
 ): Promise<LostBase | undefined> {
   if (tip === undefined) return { kind: "base-deleted", branch };
   if (tip === commit) return undefined;
   // With no history in common, GitHub finds nothing to compare.
-  const basehead = `${commit}...${tip}`;
-  const compared = await unlessMissing(
-    octokit.rest.repos.compareCommitsWithBasehead({ ...repo, basehead, per_page: 1 }),
-  );
-  return compared?.data.behind_by === 0 ? undefined : { kind: "base-rewritten", branch };
+  const compared = await unlessMissing(repository.compare(commit, tip));
+  return compared?.behind_by === 0 ? undefined : { kind: "base-rewritten", branch };
 }
 
 /** What merging `sha` would bring into the base besides the session's folder. */
@@ -60,19 +58,13 @@ export async function reviewersOf(
   repository: Repository,
   { number, sha, allowedBots }: { number: number; sha: string; allowedBots: readonly string[] },
 ): Promise<Pick<Facts, "changesRequestedBy" | "approvedBy">> {
-  const { octokit, repo } = repository.github;
-  const reviews = await octokit.paginate(octokit.rest.pulls.listReviews, {
-    ...repo,
-    pull_number: number,
-    per_page: 100,
-  });
-  const standing = new Map<string, (typeof reviews)[number]>();
-  for (const review of reviews) {
+  const standing = new Map<string, Reviewed>();
+  for (const review of await reviewsOn(repository, number)) {
     const { user, state } = review;
     if (user && state !== "COMMENTED" && state !== "PENDING" && (await repository.trusts(user, allowedBots)))
       standing.set(user.login, review);
   }
-  const who = (test: (review: (typeof reviews)[number]) => boolean): string[] =>
+  const who = (test: (review: Reviewed) => boolean): string[] =>
     [...standing].flatMap(([login, review]) => (test(review) ? login : []));
   return {
     changesRequestedBy: who(({ state }) => state === "CHANGES_REQUESTED"),
@@ -83,11 +75,7 @@ export async function reviewersOf(
 }
 
 /** Whoever asks for a plan on an issue that is closed already knows that it is. */
-export async function closedSince(
-  { github: { octokit, repo } }: Repository,
-  issue: number,
-  since: string,
-): Promise<boolean> {
-  const { data } = await octokit.rest.issues.get({ ...repo, issue_number: issue });
+export async function closedSince({ github }: Repository, issue: number, since: string): Promise<boolean> {
+  const { data } = await github.octokit.rest.issues.get({ ...github.repo, issue_number: issue });
   return data.state === "closed" && (data.closed_at ?? since) >= since;
 }

@@ -15,14 +15,10 @@ export interface Labelling {
 
 /** The latest time that the label was applied, by this person or by anyone. */
 export async function lastLabelling(
-  { github: { octokit, repo } }: Repository,
+  { github: { octokit, pages } }: Repository,
   { issue, label, login }: { issue: number; label: string; login?: string },
 ): Promise<Labelling | undefined> {
-  const events = await octokit.paginate(octokit.rest.issues.listEvents, {
-    ...repo,
-    issue_number: issue,
-    per_page: 100,
-  });
+  const events = await octokit.paginate(octokit.rest.issues.listEvents, { ...pages, issue_number: issue });
   const found = events.findLast(
     (one) =>
       one.event === "labeled" &&
@@ -37,10 +33,10 @@ export async function lastLabelling(
 
 /** The issues, pull requests and comments of the whole repository that have changed since a time. */
 export async function changedSince(
-  { github: { octokit, repo } }: Repository,
+  { github: { octokit, pages } }: Repository,
   since: string,
 ): Promise<{ issues: Listed<"listForRepo">; comments: Listed<"listCommentsForRepo"> }> {
-  const recent = { ...repo, since, per_page: 100 };
+  const recent = { ...pages, since };
   return {
     issues: await octokit.paginate(octokit.rest.issues.listForRepo, { ...recent, state: "all" }),
     comments: await octokit.paginate(octokit.rest.issues.listCommentsForRepo, recent),

@@ -1,5 +1,5 @@
 import { type Unrecorded, unrecordedIn } from "../../engine/spend.ts";
-import { shorten } from "../../text/index.ts";
+import { commitLine, shorten } from "../../text/index.ts";
 import type { Repository, User } from "./repository.ts";
 
 /** GitHub refuses a body over 65,536 characters. */
@@ -13,6 +13,11 @@ export function marked(key: string, text: string, wholeAt?: string): string {
     ? `*Shortened; the whole text is in [the session's files](${wholeAt}).*`
     : "*Shortened.*";
   return `<!-- plan-council:${key} -->\n${shorten(text, MOST_CHARACTERS, notice)}`;
+}
+
+/** The same for an issue or a pull request. */
+export function titled(title: string, key: string, text: string): { title: string; body: string } {
+  return { title: [...commitLine(title)].slice(0, 200).join(""), body: marked(key, text) };
 }
 
 export function markerOf(body: string | null | undefined): string | undefined {

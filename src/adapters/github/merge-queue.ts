@@ -22,16 +22,10 @@ const ENQUEUE = `mutation ($id: ID!, $sha: GitObjectID!) {
 
 const DEQUEUE = `mutation ($id: ID!) { dequeuePullRequest(input: { id: $id }) { clientMutationId } }`;
 
+type PullJson = { merged: boolean; isInMergeQueue: boolean; headRefOid: string };
 interface StandingJson {
   viewer: { login: string };
-  repository: {
-    pullRequest: {
-      merged: boolean;
-      isInMergeQueue: boolean;
-      headRefOid: string;
-      timelineItems: { nodes: { __typename: string }[] };
-    };
-  };
+  repository: { pullRequest: PullJson & { timelineItems: { nodes: { __typename: string }[] } } };
 }
 
 interface Standing {

@@ -23,13 +23,9 @@ function merged(pull: Pull, keptTrail: boolean): Merged {
 }
 
 /** For a pull request that was merged before this run, or by a person. */
-export async function landingOf({ github }: Repository, pull: Pull): Promise<Merged> {
-  const basehead = `${pull.base}...${pull.head}`;
+export async function landingOf(repository: Repository, pull: Pull): Promise<Merged> {
   // The base may have been deleted since.
-  const compared = await unlessMissing(
-    github.octokit.rest.repos.compareCommitsWithBasehead({ ...github.repo, basehead }),
-  );
-  return merged(pull, compared?.data.ahead_by === 0);
+  return merged(pull, (await unlessMissing(repository.compare(pull.base, pull.head)))?.ahead_by === 0);
 }
 
 /** Merges that very commit, within the repository's rules. It never arms auto-merge, which would take any later one. */

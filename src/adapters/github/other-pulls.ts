@@ -21,11 +21,8 @@ export async function reportOnPull(
   const { head, base, closedAt } = await getPull(repository, number);
   // Against a session's branch its plan is no change, and a pass would stay on the commit if the base were switched.
   if (closedAt || isSession(base)) return;
-  await show(
-    repository,
-    head,
-    (await changesPlans(repository, base, head)) ? LIGHTS.touched : LIGHTS.untouched,
-  );
+  const touched = await changesPlans(repository, base, head);
+  await show(repository, head, touched ? LIGHTS.touched : LIGHTS.untouched);
 }
 
 export function reportOnMergeGroup(repository: Repository, sha: string): Promise<void> {
@@ -33,10 +30,9 @@ export function reportOnMergeGroup(repository: Repository, sha: string): Promise
 }
 
 /** Comparing the folder's id is exact however many files changed, whereas GitHub cuts its lists of files short. */
-async function changesPlans({ github }: Repository, base: string, head: string): Promise<boolean> {
-  const { octokit, repo } = github;
-  const basehead = `${base}...${head}`;
-  const { data } = await octokit.rest.repos.compareCommitsWithBasehead({ ...repo, basehead, per_page: 1 });
+async function changesPlans(repository: Repository, base: string, head: string): Promise<boolean> {
+  const { octokit, repo } = repository.github;
+  const data = await repository.compare(base, head);
   const folderAt = async (tree_sha: string): Promise<string | undefined> =>
     (await octokit.rest.git.getTree({ ...repo, tree_sha })).data.tree.find(({ path }) => path === PLANS)?.sha;
   return (await folderAt(data.merge_base_commit.sha)) !== (await folderAt(head));
@@ -46,12 +42,7 @@ async function show({ github }: Repository, sha: string, light: Light): Promise<
   const { octokit, repo } = github;
   const statuses: { context: string; description: string | null }[] = [];
   for (let page = 1; statuses.length === (page - 1) * 100; page++) {
-    const { data } = await octokit.rest.repos.getCombinedStatusForRef({
-      ...repo,
-      ref: sha,
-      per_page: 100,
-      page,
-    });
+    const { data } = await octokit.rest.repos.getCombinedStatusForRef({ ...github.pages, ref: sha, page });
     statuses.push(...data.statuses);
   }
   const replaceable = Object.values(LIGHTS).filter((other) => other !== light);

@@ -1,4 +1,4 @@
-import { type GitHubError, hasStatus } from "./client.ts";
+import { type GitHubError, hasStatus, unless } from "./client.ts";
 import type { Repository } from "./repository.ts";
 
 /** As a workflow spells them. Each is needed at the level `write`. */
@@ -35,13 +35,6 @@ export async function refusalOf(
 
 /** Undefined if the token is not told, as a workflow's own never is. */
 export async function actionsMayOpenPulls({ github }: Repository): Promise<boolean | undefined> {
-  try {
-    const { data } = await github.octokit.rest.actions.getGithubActionsDefaultWorkflowPermissionsRepository({
-      ...github.repo,
-    });
-    return data.can_approve_pull_request_reviews;
-  } catch (error) {
-    if (hasStatus(error, 403, 404)) return undefined;
-    throw error;
-  }
+  const ask = github.octokit.rest.actions.getGithubActionsDefaultWorkflowPermissionsRepository;
+  return (await unless([403, 404], ask(github.repo)))?.data.can_approve_pull_request_reviews;
 }

@@ -1,12 +1,12 @@
 import type { Command, Facts, Forum, Heard, Landing, Status, View } from "../../engine/forum.ts";
 import type { Unrecorded } from "../../engine/spend.ts";
 import { type Doc, doc } from "../../engine/templates.ts";
-import { commitLine, statusText } from "../../text/index.ts";
-import { hasStatus } from "./client.ts";
+import { statusText } from "../../text/index.ts";
+import { unless } from "./client.ts";
 import { Comments } from "./comments.ts";
 import { type Discussion, readDiscussion } from "./discussion.ts";
 import { answerKey, commentId, lineId, reviewId } from "./hearing.ts";
-import { keeping, keptIn, marked } from "./markers.ts";
+import { keeping, keptIn, titled } from "./markers.ts";
 import { landingOf, markReady, merge } from "./merge.ts";
 import { dequeue, enqueue } from "./merge-queue.ts";
 import { type Pull, pullOf, pullsFrom } from "./pull.ts";
@@ -162,8 +162,7 @@ export class PullForum implements Forum {
       head: branch,
       base,
       draft: true,
-      title: [...commitLine(view.title)].slice(0, 200).join(""),
-      body: marked(`pull:${session}`, body),
+      ...titled(view.title, `pull:${session}`, body),
     };
     return github.once(
       async () => pullOf((await github.octokit.rest.pulls.create(request)).data),
@@ -173,16 +172,11 @@ export class PullForum implements Forum {
 
   async #reopen({ number }: Pull, view: View): Promise<Pull> {
     const { github } = this.#repository;
-    try {
-      const { data } = await github.once(() =>
-        github.octokit.rest.pulls.update({ ...github.repo, pull_number: number, state: "open" }),
-      );
-      return pullOf(data);
-    } catch (error) {
-      // GitHub will not reopen one whose branch was rewritten meanwhile.
-      if (hasStatus(error, 422)) return this.#create(view);
-      throw error;
-    }
+    const request = { ...github.repo, pull_number: number, state: "open" as const };
+    const reopening = github.once(() => github.octokit.rest.pulls.update(request));
+    // GitHub will not reopen one whose branch was rewritten meanwhile.
+    const reopened = await unless([422], reopening);
+    return reopened ? pullOf(reopened.data) : this.#create(view);
   }
 
   /** A commit with no status is no greener than a pending one, so "pending" is not repeated for each. */

@@ -1,3 +1,4 @@
+import type { RestEndpointMethodTypes } from "@octokit/rest";
 import type { Repository } from "./repository.ts";
 
 export interface Pull {
@@ -39,14 +40,9 @@ export function pullOf(json: PullJson): Pull {
 }
 
 /** Newest first. Naming the owner leaves out a fork's branch of the same name. */
-export async function pullsFrom({ github }: Repository, branch: string): Promise<Pull[]> {
-  const head = `${github.repo.owner}:${branch}`;
-  const pulls = await github.octokit.paginate(github.octokit.rest.pulls.list, {
-    ...github.repo,
-    head,
-    state: "all",
-    per_page: 100,
-  });
+export async function pullsFrom({ github: { octokit, pages } }: Repository, branch: string): Promise<Pull[]> {
+  const head = `${pages.owner}:${branch}`;
+  const pulls = await octokit.paginate(octokit.rest.pulls.list, { ...pages, head, state: "all" });
   return pulls.map(pullOf).sort((a, b) => b.number - a.number);
 }
 
@@ -62,4 +58,10 @@ export async function getPull({ github }: Repository, number: number): Promise<P
 export async function ownBranchOf({ github }: Repository, number: number): Promise<string | undefined> {
   const { head, base } = (await github.octokit.rest.pulls.get({ ...github.repo, pull_number: number })).data;
   return head.repo?.id === base.repo.id ? head.ref : undefined;
+}
+
+export type Reviewed = RestEndpointMethodTypes["pulls"]["listReviews"]["response"]["data"][number];
+
+export function reviewsOn({ github: { octokit, pages } }: Repository, number: number): Promise<Reviewed[]> {
+  return octokit.paginate(octokit.rest.pulls.listReviews, { ...pages, pull_number: number });
 }

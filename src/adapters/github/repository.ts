@@ -14,6 +14,8 @@ export interface About {
   forbids: { merge: boolean; squash: boolean; rebase: boolean };
 }
 
+type Compared = { ahead_by: number; behind_by: number; merge_base_commit: { sha: string } };
+
 /** What we look up about a repository. It lives for one wake-up, so it may remember the answers. */
 export class Repository {
   readonly github: GitHub;
@@ -95,12 +97,16 @@ export class Repository {
     }
   }
 
+  /** How two commits relate, with no list of what lies between them. */
+  async compare(base: string, head: string): Promise<Compared> {
+    const request = { ...this.github.repo, basehead: `${base}...${head}`, per_page: 1 };
+    return (await this.github.octokit.rest.repos.compareCommitsWithBasehead(request)).data;
+  }
+
   async branchesFrom(prefix: string): Promise<string[]> {
     const { octokit, repo } = this.github;
-    const refs = await octokit.paginate(octokit.rest.git.listMatchingRefs, {
-      ...repo,
-      ref: `heads/${prefix}`,
-    });
+    const request = { ...repo, ref: `heads/${prefix}` };
+    const refs = await octokit.paginate(octokit.rest.git.listMatchingRefs, request);
     return refs.map(({ ref }) => ref.slice("refs/heads/".length));
   }
 }

@@ -1,8 +1,9 @@
 import type { Review, Thread } from "../../engine/forum.ts";
 import { type Doc, doc } from "../../engine/templates.ts";
-import { hasStatus } from "./client.ts";
+import { hasStatus, unless } from "./client.ts";
 import { type LineThread, type Posted, readDiscussion } from "./discussion.ts";
 import { marked, oursAmong } from "./markers.ts";
+import { reviewsOn } from "./pull.ts";
 import type { Renderer } from "./renderer.ts";
 import type { Repository } from "./repository.ts";
 
@@ -137,22 +138,14 @@ export class Reviews {
   async #resolve(thread: LineThread): Promise<void> {
     if (thread.resolved) return;
     const { github } = this.#repository;
-    try {
-      await github.once(() => github.graphql(RESOLVE, { id: thread.id }));
-    } catch (error) {
-      // Some tokens may not resolve threads. If a rule cares, the held merge will say so.
-      if (!hasStatus(error, 403)) throw error;
-    }
+    const resolving = github.once(() => github.graphql(RESOLVE, { id: thread.id }));
+    // Some tokens may not resolve threads. If a rule cares, the held merge will say so.
+    await unless([403], resolving);
     thread.resolved = true;
   }
 
   async #loadReviews(): Promise<Set<string>> {
-    const { octokit, repo } = this.#repository.github;
-    const all = await octokit.paginate(octokit.rest.pulls.listReviews, {
-      ...repo,
-      pull_number: this.#number,
-      per_page: 100,
-    });
+    const all = await reviewsOn(this.#repository, this.#number);
     this.#reviews = new Set((await oursAmong(this.#repository, all)).keys());
     return this.#reviews;
   }

@@ -1,6 +1,5 @@
-import { commitLine } from "../../text/index.ts";
 import { hasStatus } from "./client.ts";
-import { marked, oursAmong, type Post } from "./markers.ts";
+import { oursAmong, type Post, titled } from "./markers.ts";
 import type { Repository } from "./repository.ts";
 
 export interface Filed extends Post {
@@ -34,11 +33,7 @@ export class StepIssues {
   async file({ key, title, body, blockedBy }: StepIssue): Promise<Filed> {
     const { github } = this.#repository;
     const { issues } = github.octokit.rest;
-    const request = {
-      ...github.repo,
-      title: [...commitLine(title)].slice(0, 200).join(""),
-      body: marked(key, body),
-    };
+    const request = { ...github.repo, ...titled(title, key, body) };
     const known = (this.#filed ?? (await this.#load())).get(key);
     const issue =
       known ??
@@ -68,14 +63,9 @@ export class StepIssues {
 
   /** Search lags behind writes, so this lists instead. */
   async #load(): Promise<Map<string, Filed>> {
-    const { octokit, repo } = this.#repository.github;
-    const all = await octokit.paginate(octokit.rest.issues.listForRepo, {
-      ...repo,
-      state: "all",
-      since: this.#since,
-      direction: "asc",
-      per_page: 100,
-    });
+    const { octokit, pages } = this.#repository.github;
+    const request = { ...pages, state: "all", since: this.#since, direction: "asc" } as const;
+    const all = await octokit.paginate(octokit.rest.issues.listForRepo, request);
     this.#filed = await oursAmong(this.#repository, all);
     return this.#filed;
   }

@@ -1,9 +1,6 @@
-export type Failure =
-  | { stop: "overflow" }
-  | { stop: "cut" }
-  | { stop: "malformed" }
-  | { stop: "refused"; category: string }
-  | { stop: "error"; message: string; retry: false | { afterMs: number | undefined } };
+import type { Stop } from "../../engine/model.ts";
+
+export type Failure = Extract<Stop, { stop: "overflow" | "cut" | "malformed" | "refused" | "error" }>;
 
 /** What a person calls a provider and its settings. */
 export interface Host {

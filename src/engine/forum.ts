@@ -46,14 +46,14 @@ export interface View {
   title: string;
   words: Words;
   comment: Doc;
-  reviews: Review[];
+  reviews?: Review[];
   /** Replies to commands that were obeyed, by their id, for a forum that has a thread to put them in. */
-  replies: { to: string; reply: Doc }[];
-  statuses: Status[];
+  replies?: { to: string; reply: Doc }[];
+  statuses?: Status[];
   /** The work is done, and nobody has spoken against it. At most a person's say-so is lacking. */
-  ready: boolean;
+  ready?: boolean;
   /** Present only when the gate is open, and the merge has yet to be tried. */
-  merge: { subject: string; body: string } | undefined;
+  merge?: { subject: string; body: string } | undefined;
 }
 
 export const Landing = z.discriminatedUnion("kind", [

@@ -2,7 +2,7 @@ import { UsageProblem } from "../engine/errors.ts";
 import { slashIn } from "../text/slash.ts";
 import { council } from "./council/protocol.ts";
 import { planning } from "./planning/protocol.ts";
-import type { Protocol } from "./protocol.ts";
+import type { Protocol, Slash } from "./protocol.ts";
 
 export const PROTOCOLS: readonly Protocol[] = [planning, council];
 
@@ -14,11 +14,11 @@ export function protocolNamed(name: string): Protocol {
   throw new UsageProblem(`There is no kind of session "${name}". Choose from: ${NAMES.join(", ")}.`);
 }
 
-/** The slash command in a comment, with the protocol that it is for. */
-export function commandIn(comment: string): { protocol: Protocol; rest: string } | undefined {
-  const slash = slashIn(comment, NAMES);
-  const protocol = PROTOCOLS.find(({ name }) => name === slash?.name);
-  return slash && protocol && { protocol, rest: slash.rest };
+/** The slash command in a comment on issue or pull request `number`, with the protocol that it is for. */
+export function commandIn(comment: string, number = 0): { protocol: Protocol; slash: Slash } | undefined {
+  const found = slashIn(comment, NAMES);
+  const protocol = PROTOCOLS.find(({ name }) => name === found?.name);
+  return found && protocol && { protocol, slash: protocol.read(found.rest, { number, names: NAMES }) };
 }
 
 /** The session that a branch is for, if it is for one. */

@@ -62,8 +62,8 @@ export interface Protocol<S extends Phased = Phased, R extends Report = Report> 
   open(request: Request): Change<S>;
   /** Where it was asked for, as far as the state says. */
   origin(state: S): { ref?: string; issue?: number | undefined; onPull?: boolean };
-  /** Reads a slash command on issue or pull request `number`. */
-  read(rest: string, number: number): Slash;
+  /** Reads a slash command on issue or pull request `number`. `names` are those of all protocols. */
+  read(rest: string, on: { number: number; names: readonly string[] }): Slash;
   /** The answer to a command that finds no session. */
   absent: Doc;
 

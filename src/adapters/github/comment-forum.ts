@@ -27,7 +27,7 @@ export function commentForum(repository: Repository, options: CommentForumOption
     const renderer = await rendererAt(repository, sha, options, view.words);
     await comments.put(key, keeping(unrecorded, renderer.render(view.comment)), renderer.filesUrl);
     shown = true;
-    await reviews.publish(view.reviews, renderer);
+    await reviews.publish(view.reviews ?? [], renderer);
   }
 
   return {

@@ -109,13 +109,14 @@ export class PullForum implements Forum {
       comments.put(`status:${session}`, keeping(unrecorded, render(view.comment)), filesUrl);
     // What refused the commit may refuse a status too, and must not take the spend with it.
     if (unrecorded.length > 0) await comment();
-    if (!pull.mergedAt) for (const status of view.statuses) await this.#setStatus(status, sha, pull.url);
+    if (!pull.mergedAt)
+      for (const status of view.statuses ?? []) await this.#setStatus(status, sha, pull.url);
     // We are about to merge, and will then have more to say than "merge this".
     if (!view.merge) await comment();
     if (!this.#linked) await issue?.put(`link:${session}`, render(doc("issue-link", { pull: pull.number })));
     this.#linked = true;
-    await reviews.publish(view.reviews, { sha, filesUrl, render });
-    for (const { to, reply } of view.replies) await this.#replyInThread(to, reply, sha);
+    await reviews.publish(view.reviews ?? [], { sha, filesUrl, render });
+    for (const { to, reply } of view.replies ?? []) await this.#replyInThread(to, reply, sha);
   }
 
   async markReady(): Promise<void> {

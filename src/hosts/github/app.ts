@@ -49,13 +49,8 @@ async function hear(
   repository: Repository,
   runtime: GitHubRuntime,
 ): Promise<Result | Acknowledged> {
-  const command = commandIn(event.comment.body);
-  if (!command || command.protocol.read(command.rest, event.issue.number).refusal) return run(event, runtime);
-  return (
-    (await acknowledge(event, repository, await configOf(repository))) ?? {
-      ...event,
-      kind: "heard",
-      to: command.protocol.name,
-    }
-  );
+  const command = commandIn(event.comment.body, event.issue.number);
+  if (!command || command.slash.refusal) return run(event, runtime);
+  const refusal = await acknowledge(event, repository, await configOf(repository));
+  return refusal ?? { ...event, kind: "heard", to: command.protocol.name };
 }

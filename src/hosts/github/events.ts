@@ -58,14 +58,8 @@ async function labeled(event: Labeled, repository: Repository, runtime: GitHubRu
       const last = await lastLabelling(repository, { issue: issue.number, label, login: sender.login });
       const cause = { id: `label-${last?.id ?? issue.updated_at}`, at: last?.at ?? issue.updated_at };
       const commands = [{ ...cause, by: sender.login, verb: "resume", text: "" }];
-      const result = await start(host, planning, {
-        issue,
-        onPull: false,
-        sender,
-        cause,
-        commands,
-        onOwnPull,
-      });
+      const trigger = { issue, onPull: false, sender, cause, commands, onOwnPull };
+      const result = await start(host, planning, trigger);
       return result ?? { kind: "ignored", why: "The session has nowhere to show." };
     },
     (problem) => say("problem", doc("issue-problem", { problem, hasPull })),
@@ -74,10 +68,9 @@ async function labeled(event: Labeled, repository: Repository, runtime: GitHubRu
 
 async function commented(event: Commented, repository: Repository, runtime: GitHubRuntime): Promise<Result> {
   const { comment } = event;
-  const command = markerOf(comment.body) ? undefined : commandIn(comment.body);
+  const command = markerOf(comment.body) ? undefined : commandIn(comment.body, event.issue.number);
   if (!command) return { kind: "ignored", why: "The comment holds no command." };
-  const { protocol } = command;
-  const slash = protocol.read(command.rest, event.issue.number);
+  const { protocol, slash } = command;
   const config = await configOf(repository);
   const refusal = await acknowledge(event, repository, config);
   if (refusal) return refusal;
@@ -90,6 +83,8 @@ async function commented(event: Commented, repository: Repository, runtime: GitH
       await lookAgain(await host(), protocol, event);
     return { kind: "ignored", why: "The command has been answered." };
   }
+  const say = (as: string, answer: Doc): Promise<void> => comments.say(as, templates.document(answer));
+  const repeat = slash.verb === "issues";
   return reporting(
     runtime,
     async () => steer(await host(), protocol, event, slash),
@@ -97,13 +92,8 @@ async function commented(event: Commented, repository: Repository, runtime: GitH
     // already at work must still hear a stop.
     (problem, error) =>
       error instanceof UsageProblem && !(error instanceof ConfigProblem) && protocol.forum === "comment"
-        ? comments.say(key, templates.document(doc("answers/problem", { problem })))
-        : comments.say(
-            problemKey(comment.id),
-            templates.document(
-              doc("answers/interrupted", { problem, name: protocol.name, repeat: slash.verb === "issues" }),
-            ),
-          ),
+        ? say(key, doc("answers/problem", { problem }))
+        : say(problemKey(comment.id), doc("answers/interrupted", { problem, name: protocol.name, repeat })),
   );
 }
 

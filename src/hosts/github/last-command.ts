@@ -43,7 +43,7 @@ const NEAR_COMMAND =
 export function attemptIn(protocol: Protocol, comment: string): string | undefined {
   const command = commandIn(comment);
   if (command) {
-    const verb = command.protocol === protocol ? protocol.read(command.rest, 0).verb : "help";
+    const verb = command.protocol === protocol ? command.slash.verb : "help";
     return verb === "" || steers(protocol, verb) ? verb : undefined;
   }
   const verbs = ["stop", ...Object.keys(protocol.verbs)];

@@ -65,12 +65,8 @@ async function advanceAt<S extends Phased, R extends Report>(
   const { kind, acted, session, surroundings } = await advance(protocol, ports, why);
   if (kind === "taken") return undefined;
   const report = protocol.report(session, surroundings);
-  const { render } = await rendererAt(
-    repository,
-    session.sha,
-    { folder, label: config.label, templates },
-    session.run.words,
-  );
+  const look = { folder, label: config.label, templates };
+  const { render } = await rendererAt(repository, session.sha, look, session.run.words);
   return {
     kind: "session",
     report,

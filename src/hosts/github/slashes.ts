@@ -8,7 +8,7 @@ export type Slashed = TrustedPost & { slash: Slash };
 
 /** Trusted people's commands to one protocol, on issue or pull request `number`, that have no answer yet. */
 export async function slashesIn(
-  { repository, config }: Host,
+  { repository, config: { allowed_bots } }: Host,
   protocol: Protocol,
   comments: readonly Posted[],
   { since, number }: { since: string; number: number },
@@ -16,9 +16,12 @@ export async function slashesIn(
   const wanted = (body: string): boolean => commandIn(body)?.protocol === protocol;
   const posts = await hear(repository, comments, {
     since,
-    allowedBots: config.allowed_bots,
+    allowedBots: allowed_bots,
     idOf: commentId,
     wanted,
   });
-  return posts.map((post) => ({ ...post, slash: protocol.read(commandIn(post.body)?.rest ?? "", number) }));
+  return posts.flatMap((post) => {
+    const slash = commandIn(post.body, number)?.slash;
+    return slash ? { ...post, slash } : [];
+  });
 }

@@ -36,8 +36,8 @@ export async function steeringIn(
 
   // A review only wakes the session, so whatever it asks for, the session has to answer.
   const inReview = (body: string): Pick<Command, "verb" | "text" | "refusal"> | undefined => {
-    const command = commandIn(body);
-    const slash = command?.protocol === protocol ? protocol.read(command.rest, number) : undefined;
+    const command = commandIn(body, number);
+    const slash = command?.protocol === protocol ? command.slash : undefined;
     if (slash && (slash.refusal || steers(protocol, slash.verb))) return slash;
     return command && { verb: "help", text: "", refusal: doc("answers/not-here") };
   };

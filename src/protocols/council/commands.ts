@@ -21,7 +21,7 @@ const HELP: Slash = {
 };
 
 /** Reads what follows `/council` on issue or pull request `number`. Whatever is no command is a question. */
-export function read(rest: string, number: number): Slash {
+export function read(rest: string, { number }: { number: number }): Slash {
   const { word, text: after } = firstWord(rest);
   const [named = "", id] = new RegExp(`^(${number}-\\d+)(?:\\s+|$)`).exec(after) ?? [];
   const text = after.slice(named.length);

@@ -10,10 +10,6 @@ export function view(session: Session<State>): View {
     words: session.run.words,
     comment: doc("council/comment", reportOf(session)),
     reviews: reviewsOf(session.state),
-    replies: [],
-    statuses: [],
-    ready: false,
-    merge: undefined,
   };
 }
 

@@ -24,14 +24,14 @@ const RULINGS = ["overrule", "uphold"];
 const NEXT_RULING = /\n[^\S\n]*\/plan:?\s+(?=(?:overrule|uphold)\b)/i;
 
 /** Reads what follows `/plan`. Whatever is no command gets help. */
-export function read(rest: string): Slash {
+export function read(rest: string, { names }: { names: readonly string[] }): Slash {
   const { word, text } = firstWord(rest);
   const refused = (refusal: Doc): Slash => ({ verb: word === "help" ? word : "", text: "", refusal });
   if (word === "accept" && !isPlainAssent(text)) return refused(doc("planning/answers/reservation"));
   if (WORDS.includes(word)) {
     // A second command must not be taken for the first one's text. But a stop is never refused.
     const parts = RULINGS.includes(word) ? rest.split(NEXT_RULING) : [rest];
-    const twice = word !== "stop" && parts.some((part) => slashIn(part, ["plan", "council"]));
+    const twice = word !== "stop" && parts.some((part) => slashIn(part, names));
     return twice ? refused(doc("planning/answers/one-command")) : { verb: word, text };
   }
   const meant = closest(word.slice(0, 20), WORDS);

@@ -39,15 +39,8 @@ export const oneComment: ForumKind = {
     );
     if (asked?.user && slash.verb === "resume" && (!slash.id || id === undefined)) {
       const cause = { id: commentId(asked.id), at: asked.at };
-      return {
-        start: {
-          issue,
-          onPull,
-          sender: asked.user,
-          cause,
-          comment: { id: asked.id, text: asked.slash.text },
-        },
-      };
+      const request = { id: asked.id, text: asked.slash.text };
+      return { start: { issue, onPull, sender: asked.user, cause, comment: request } };
     }
     if (asked && slash.verb === "stop" && !slash.id) {
       // This answers the request. The stop itself stands, in case that session is only slow to begin.

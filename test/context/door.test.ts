@@ -2,22 +2,22 @@ import { describe, expect, test } from "vitest";
 import { openGit } from "../../src/adapters/git/git.ts";
 import { modelDoor } from "../../src/context/door.ts";
 import { rankFiles } from "../../src/context/ranking/index.ts";
-import { runTool } from "../../src/context/tools.ts";
 import { makeRepo } from "../support/repos.ts";
 import { githubToken, keyBody, pem } from "./keys.ts";
+import { useTool } from "./tool.ts";
 
 const BODY = keyBody("door");
 const TOKEN = githubToken("door");
 const ROWS = Array.from({ length: 20 }, (_, n) => `Customer ${n},customer${n}@example.com,Main Street ${n}`);
 const LIST = `${ROWS.join("\n")}\n`;
-const door = modelDoor({ exclude: ["/customers"] }, []);
+const door = modelDoor(["/customers"], []);
 
 async function open(files: Record<string, string>) {
-  const { repo } = await door.open(await openGit(makeRepo(files).dir), "HEAD");
+  const { repo } = await door.open(await openGit(makeRepo(files).dir), "HEAD", []);
   return {
     repo,
     paths: (await repo.entries()).map(({ path }) => path),
-    use: async (name: string, input: object) => (await runTool(repo, { id: "1", name, input })).output,
+    use: async (name: string, input: object) => (await useTool(repo, name, input)).output,
   };
 }
 
@@ -52,7 +52,7 @@ test("every turn of a conversation is redacted, and all else arrives as written"
     sent.push(...texts);
     return { send: async () => turns.shift() };
   }
-  const model = modelDoor({ exclude: [] }, ["our-own-key"]).model({
+  const model = modelDoor([], ["our-own-key"]).model({
     open: ({ system, shared, task }) => chatAfter(system, ...shared, task),
   });
   const text = `rm -rf /home/olduser\r\n${TOKEN} our-own-key `;

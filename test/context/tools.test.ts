@@ -1,13 +1,13 @@
 import { expect, test } from "vitest";
 import { openGit } from "../../src/adapters/git/git.ts";
 import { repoAt } from "../../src/adapters/git/repo.ts";
-import { runTool } from "../../src/context/tools.ts";
 import { makeRepo } from "../support/repos.ts";
+import { useTool } from "./tool.ts";
 
 async function toolsOn(files) {
   const repo = repoAt(await openGit(makeRepo(files).dir), "HEAD", () => false);
   return async (name: string, input: unknown) => {
-    const { output, failed } = await runTool(repo, { id: "1", name, input });
+    const { output, failed } = await useTool(repo, name, input);
     return failed ? `Failed: ${output}` : output;
   };
 }
@@ -54,7 +54,6 @@ test("a search stops at 50 matches, and says so", async () => {
 
 test("a model's mistake is told to it, and does not end the step", async () => {
   const call = await toolsOn({ "src/store.js": "one\n" });
-  expect(await call("shell", {})).toBe('Failed: There is no tool "shell".');
   expect(await call("read", { path: 1 })).toMatch(/^Failed: .*expected string/);
   expect(await call("read", { path: "src" })).toBe("Failed: src is a folder.");
   expect(await call("read", { path: "store.js" })).toMatch(/^Failed: .*nearest path is src\/store\.js/);

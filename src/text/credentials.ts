@@ -1,6 +1,7 @@
+import querystring from "node:querystring";
 import { applyEdits } from "./edits.ts";
-import { KEY_EDGE, privateKeysIn } from "./private-keys.ts";
-import { INTRODUCED, isStandInPassword, isStandInToken, TOKEN, URL_PASSWORD } from "./tokens.ts";
+import { ENCODED, JWK_MEMBER, KEY_EDGE, privateKeysIn } from "./private-keys.ts";
+import { isStandInPassword, isStandInToken, PASSWORDS, TOKENS } from "./tokens.ts";
 
 export const REDACTED = "[REDACTED]";
 
@@ -16,24 +17,37 @@ export function escapeRegExp(text: string): string {
 }
 
 /** Keeps the line ends and indentation, and so the line numbers and any YAML, diff or Markdown around. */
-function withoutKeys(text: string): string {
+function withoutKeys(text: string, encodings = 2): string {
   const edits = privateKeysIn(text).map(({ start, end }) => {
     const key = text.slice(start, end).replace(KEY_EDGE, "edge");
     return { start, end, text: key.replace(KEY_LINE, `$1${REDACTED}`) };
   });
-  return applyEdits(text, edits);
+  const rest = withoutJwks(applyEdits(text, edits));
+  if (encodings === 0) return rest;
+  const holdsKey = (decoded: string): boolean => withoutKeys(decoded, encodings - 1) !== decoded;
+  return rest.replace(ENCODED, (run) =>
+    decodingsOf(run).some(holdsKey) ? run.replace(/\S+/g, REDACTED) : run,
+  );
 }
 
-function withoutTokens(text: string): string {
-  const redacted = (token: string): string => (isStandInToken(token) ? token : REDACTED);
-  return INTRODUCED.reduce(
-    (rest, pattern) => rest.replace(pattern, (_, lead: string, secret: string) => lead + redacted(secret)),
-    text,
-  )
-    .replace(TOKEN, redacted)
-    .replace(URL_PASSWORD, (whole, lead: string, password: string) =>
-      isStandInPassword(password) || isStandInToken(password) ? whole : lead + REDACTED,
-    );
+/** A `+` may be a space, and base64 may follow letters that are no part of it. */
+function decodingsOf(run: string): string[] {
+  if (run.includes("%")) return [run, run.replaceAll("+", " ")].map((text) => querystring.unescape(text));
+  return [0, 1, 2, 3].map((skipped) => Buffer.from(run.slice(skipped), "base64").toString("latin1"));
+}
+
+function withoutJwks(text: string): string {
+  if (!text.includes("kty")) return text;
+  return text.replace(/[^{}]+/g, (members) =>
+    /kty\\*["']?\s*:/.test(members) ? without(members, [JWK_MEMBER]) : members,
+  );
+}
+
+/** Each pattern's first group stays, and its second is the secret. */
+function without(text: string, patterns: readonly RegExp[], isHarmless = isStandInToken): string {
+  const redacted = (whole: string, lead: string, secret: string): string =>
+    isHarmless(secret) ? whole : lead + REDACTED;
+  return patterns.reduce((rest, pattern) => rest.replace(pattern, redacted), text);
 }
 
 /** A function that redacts these secrets and any credential of a well-known kind, line for line, in linear time. */
@@ -47,6 +61,8 @@ export function credentialRedactor(secrets: string[]): (text: string) => string 
     .sort((a, b) => b.length - a.length);
   // Our own mark matches too, so a secret that is part of it is not found there.
   const literal = new RegExp([...literals, REDACTED].map(escapeRegExp).join("|"), "g");
+  const isHarmless = (password: string): boolean => isStandInPassword(password) || isStandInToken(password);
 
-  return (text) => withoutTokens(withoutKeys(text).replace(literal, REDACTED));
+  return (text) =>
+    without(without(withoutKeys(text).replace(literal, REDACTED), TOKENS), PASSWORDS, isHarmless);
 }

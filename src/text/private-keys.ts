@@ -27,6 +27,13 @@ const ENDS_ITS_LINE = /^(?:[ \t]*(?:$|[\r\n"'`\\…]|\.\.\.|-----)| [A-Za-z\d+/]
 const LONGEST_GAP = 400;
 const LONG_RUN = 40;
 
+/** A private member of a JSON Web Key. A value without quotes must be too long for a name in code. */
+export const JWK_MEMBER =
+  /(\b(?:d[pq]?|p|qi?|k)\\*["']?\s*:\s*(?:\\*["'`]|(?=[\w-]{43})))([\w-]{22}[\w=-]*)/g;
+
+/** Base64 or percent-encoded text that is long enough to hold a key, on one line or wrapped. */
+export const ENCODED = /(?<![\w+/%-])(?=[\w+/%-]{60})(?:[\w+/-]{60,80}\r?\n[ \t]*)*[\w+/%-]*={0,2}/g;
+
 /** Runs of base64, each close behind the last. */
 interface Chain extends Span {
   isKey: boolean;

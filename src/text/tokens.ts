@@ -1,5 +1,5 @@
 /** Each has a vendor's mark, so commit shas and digests never match. */
-const TOKENS = [
+const MARKED = [
   // GitHub, GitLab
   /ghs_\d{1,20}_[\w-]{1,200}\.[\w-]{1,4000}\.[\w-]+/,
   /gh[pousr]_\w{30}\w*/,
@@ -35,16 +35,10 @@ const TOKENS = [
   /(?<![_-])eyJ[\w-]+\.ey[\w-]+\.[\w-]{20}[\w-]*/,
 ];
 
-/** A token may also follow an escape, as in `\n` or `%20`. */
-export const TOKEN = new RegExp(
-  String.raw`(?<=^|[^A-Za-z\d]|\\[nrt]|%[\dA-F]{2})(?:${TOKENS.map(({ source }) => source).join("|")})`,
-  "g",
-);
-
 const IS = String.raw`\\?["'\]]{0,2}[ \t]{0,40}(?:[:=,>]|=>|:=|[ \t])[ \t]{0,40}\\?["'\x60]?`;
 
-/** Secrets known by what stands before them, which is the first group. The secret is the second. */
-export const INTRODUCED = [
+/** Secrets known by what stands before them. */
+const INTRODUCED = [
   String.raw`((?:secret[ _.-]?access[ _.-]?key|aws[_.-]?secret(?:[_.-]?key)?)${IS})([A-Za-z\d/+]{40})(?![A-Za-z\d/+])`,
   String.raw`((?:AKIA|ASIA)[A-Z\d]{16}["',:;\s]{1,20})(?![\da-f]{40})([A-Za-z\d/+]{40})(?![A-Za-z\d/+])`,
   String.raw`((?:session|security)[_-]?token${IS})([A-Za-z\d/+%]{100}[A-Za-z\d/+%=]*)`,
@@ -55,9 +49,40 @@ export const INTRODUCED = [
   String.raw`(discord(?:app)?\.com/api/webhooks/\d{1,20}/)([\w-]{60}[\w-]*)`,
 ].map((source) => new RegExp(source, "gi"));
 
-/** A port with a query behind it is no password, nor is an image's tag with its digest. */
-export const URL_PASSWORD =
-  /(?<!docker|oci)(:\/\/[^\s/:?#"'`<>()[\]\\]{0,200}:)(?!\d{1,5}[?#,;&|)])([^\s/"'`<>\\]{1,1000})(?=@(?!sha\d+:)[\w[${<])/g;
+/** A marked token may also follow an escape, as in `\n` or `%20`. */
+const START = String.raw`(?<=^|[^A-Za-z\d]|\\[nrt]|%[\dA-F]{2})`;
+
+/** In each, the first group leads up to the secret, which is the second. */
+export const TOKENS = [
+  ...INTRODUCED,
+  new RegExp(`(${START})(${MARKED.map(({ source }) => source).join("|")})`, "g"),
+];
+
+const VARIABLE = String.raw`\$(?:[A-Z_][A-Z\d_]*|[a-z_][a-z\d_]*|[A-Za-z_:.]+(?:\d+[A-Za-z_]*)?|\d)|%(?:\(\w+\))?[dsv]|%\w+%`;
+const FIELD = String.raw`\{[^\n/}]{0,80}\}+|\(\w{1,80}\)`;
+/** A colon within a field, as in `${USER:-app}`, does not end the user's name. */
+const USER = String.raw`(?:[^\s/:?#"'\x60<>()[\]{}\\]|${FIELD}){0,200}`;
+const PORT = String.raw`(?:\d{1,5}|\*|\w{0,20}(?:\bport|_port|PORT)|\[port\]|${VARIABLE}|${FIELD})`;
+/** What follows a colon is no password if it is a port with more behind it, or a drive's first folder. */
+const NOT_A_PATH = `(?!${PORT}{1,2}[/?#,;&|)]|/[A-Z]?[a-z_.-]+[/@])`;
+const PLAIN = String.raw`[^\s"'\x60<>\\]`;
+/** What a URL or a connection string has before a parameter. After a semicolon, a call or a member is code. */
+const SEPARATOR = String.raw`[?&]|; ?(?!\w{3,8}=[a-z_$.]{1,80}(?:[([]|\.[a-z_]))|["'](?=\w{3,8}=[^\s"';]{1,200};)|(?:host|port|user|dbname)=[^\s,=]{1,100} `;
+
+/** Grouped as `TOKENS` are. */
+export const PASSWORDS = [
+  new RegExp(
+    String.raw`((?:${SEPARATOR})(?:ssl|keyStore|trustStore)?(?:password|passwd|pwd)=(?:["'](?=[a-z\d]))?)(?![=@:])([^\s&;"'\x60<>\\]{1,1000}(?<![).,]))`,
+    "gi",
+  ),
+  // In a URL, up to the last `@` before a slash, or else to the first after one. An image's tag has a digest.
+  new RegExp(
+    String.raw`(?<!docker|oci)(://(?!git@)${USER}:)${NOT_A_PATH}((?:(?!/)${PLAIN}){1,1000}|(?:(?!@|://)${PLAIN}){1,200})(?=@(?!sha\d+:))`,
+    "g",
+  ),
+  // Go's MySQL driver takes no scheme.
+  new RegExp(String.raw`(\w:)(?!//)${NOT_A_PATH}((?:(?!:)${PLAIN}){1,200})(?=@(?:/\w|tcp\(|unix\())`, "g"),
+];
 
 const STAND_IN_TOKEN = [
   /example|placeholder|your[_-]/i,
@@ -68,11 +93,11 @@ const STAND_IN_TOKEN = [
 
 const STAND_IN_PASSWORD = [
   // A variable, a template's field or a pattern, in any of the common syntaxes.
-  /[$#]\{|\$\(|\{\{|^\{.*\}$|^\[.*\]$|^\(.*\)$|^\$(?:[A-Z_][A-Z\d_]*|[A-Za-z_:]+|\d)$|^%(?:\(\w+\))?[sv]$|^%\w+%$/,
+  new RegExp(String.raw`[$#]\{|\$\(|\{\{|^(?:\{.*\}|\[.*\]|\(.*\)|${VARIABLE})$`),
   /^(?:.{1,3}|x+|[*.…•]+)$/i,
   /^(?:(?:my|your|the|some|db|user|app|test|example|api|access|secret)[_-]?){0,3}(?:pass(?:word|wd)?|pwd?|secret|token|key)(?:[_-]?here)?$/i,
   /^[A-Z_]*(?:PASSWORD|PASS|SECRET|TOKEN|KEY|PAT)_*$/,
-  /^(?:change[_-]?(?:me|it|this)|example|placeholder|redacted|test|port|x-oauth-basic|postgres|root|admin|guest)$/i,
+  /^(?:change[_-]?(?:me|it|this)|example|placeholder|redacted|test|null|none|port|x-oauth-basic|postgres|root|admin|guest)$/i,
 ];
 
 /** Whether it only shows where a token goes. */

@@ -1,6 +1,8 @@
-import { createHash, generateKeyPairSync } from "node:crypto";
+import { createHash, createSecretKey, generateKeyPairSync } from "node:crypto";
 import { rootCertificates } from "node:tls";
+import { inspect } from "node:util";
 import { describe, expect, test } from "vitest";
+import { stringify } from "yaml";
 import { credentialRedactor } from "../../src/text/credentials.ts";
 
 const redact = credentialRedactor(["hunter2-hunter2"]);
@@ -45,6 +47,24 @@ test.each([
   ["redis://:", "p@ss#w0rd?", "@cache:6379"],
   ["smtp://me@example.com:", "pa$$w0rd", "@mail.example.com"],
   ["mysql://root:", "84213907", "@db"],
+  ...["/db?host=/run/sql", "%2Frun%2Fsql/db", ":5432/db", '" + host', "db/x?to=a@b.com"].map((rest) => [
+    "postgres://app:",
+    made("", 14),
+    `@${rest}`,
+  ]),
+  ...["/db", "tcp(db:3306)/x", "unix(/run/sql)/x"].map((rest) => ['Open("app:', made("", 14), `@${rest}`]),
+  ...["Ab1/", "/", "a+/b/", "secret/"].map((start) => ["amqp://app:", made(start, 14), "@mq/x?to=a@b.com"]),
+  ["smtp://me@example.com:", made("Ab/", 9), "@mail"],
+  ["http://a:80/x,postgres://app:", made("Ab/", 9), "@db"],
+  [`postgres://\${DB_USER:-app}:`, made("", 14), "@db"],
+  ["postgres://$(USER):", made("$", 14), "@db"],
+  ["jdbc:postgresql://db/x?user=a&password=", made("", 14), "&ssl=true"],
+  ["[it](redis://cache:6379?password=", made("p@", 14), ")."],
+  ["jdbc:mysql://db/x?trustStorePassword=", made("", 14), ""],
+  ["Server=db; User Id=a; Password=", made("", 14), ";Encrypt=true"],
+  ["Server=db;Pwd='", made("", 14), "';"],
+  ['"Password=', made("", 14), ';Server=db"'],
+  ["host=db user=app password=", made("", 14), " dbname=x"],
 ])("the secret after %s is redacted", (before, secret, after) => {
   expect(redact(before + secret + after)).toBe(`${before}[REDACTED]${after}`);
 });
@@ -61,6 +81,35 @@ test.each([
     "DB_PASSWORD",
     "postgres",
   ].map((password) => `postgres://user:${password}@host/db`),
+  ...["$pg_pass2", "$s3Pass", "$config.pw"].map((variable) => `postgres://$u:${variable}@db`),
+  ...["3000", "$PORT", "{port}", "%d", "%(port)s", "PORT", "80$N", "*"].flatMap((port) =>
+    ["?email=a@b.com", "/users/a@b.com", "/@scope/name", ";user=a@b"].map(
+      (rest) => `http://localhost:${port}${rest}`,
+    ),
+  ),
+  ...[`\${USER:-deploy}`, `\${A:-\${B:-deploy}}`, "{{user|default:deploy}}"].map(
+    (user) => `ssh://${user}@host/x`,
+  ),
+  "git+ssh://git@github.com:Acme/Shop2.git@v1.2",
+  "file://C:/Users/ann/node_modules/@types",
+  "https://example.com/@/home and http://localhost:5173/src@/a",
+  ...[
+    "$PW",
+    `\${pw}`,
+    "{pw}",
+    "%s",
+    "<pw>",
+    "@pw1",
+    '" + pw',
+    '"+secret1+"',
+    "'\" . $pw",
+    "yourPassword",
+  ].map((password) => `db?user=a&password=${password}`),
+  "a=1;password=form.password;pwd=getcwd();password=null; password=args[1]; ok&&password==other",
+  'connect(host=host, password=given); line.startsWith("password=")',
+  "/login?showPassword=always",
+  `{"d": "${made("", 43)}"}, {"kty": "EC", "x": "${made("", 43)}"}`,
+  "const jwk = { kty: 'RSA', d: privateExponentInBase64, p: key.p };",
   ["AKIA", "IOSFODNN7EXAMPLE"].join(""),
   `aws_secret_access_key = ${["wJalrXUtnFEMI/K7MDENG", "bPxRfiCYEXAMPLEKEY"].join("/")}`,
   `ghp_${"x".repeat(36)}`,
@@ -141,6 +190,49 @@ describe("a private key", () => {
     expect(redact(`client-key-data: ${btoa(recognisable[0])}`)).toBe("client-key-data: [REDACTED]");
   });
 
+  const wrapped = (text: string) => btoa(text).replace(/.{76}(?=.)/g, "$&\n  ");
+
+  test.each<[string, (text: string) => string]>([
+    ["base64", btoa],
+    ["base64 for URLs", (text) => Buffer.from(text).toString("base64url")],
+    ["wrapped base64", wrapped],
+    ["base64 twice", (text) => btoa(btoa(text))],
+    ["percent signs", encodeURIComponent],
+    ["a form's encoding", (text) => new URLSearchParams({ "": text }).toString().slice(1)],
+    ["base64 and then percent signs", (text) => encodeURIComponent(btoa(text))],
+  ])("is redacted in %s, alone or in a service account's file", (_, encode) => {
+    const files = keys.flatMap((key, n) => [
+      key,
+      JSON.stringify({ type: "service_account", project_id: "x".repeat(n), private_key: key }, null, 2),
+    ]);
+    for (const encoded of [...files, JSON.stringify(curve.export({ format: "jwk" }))].map(encode)) {
+      const text = `KEY="${encoded}"\nNEXT=1`;
+      expect(redact(text)).toMatch(/^KEY="[^\n]*\[REDACTED\][\s\S]*"\nNEXT=1$/);
+      expect(redact(text).split("\n")).toHaveLength(text.split("\n").length);
+      // The middle of each is key, whatever stands around it.
+      const middle = Math.floor(encoded.length * 0.6);
+      expect(redact(text)).not.toContain(encoded.slice(middle, middle + 12));
+      expect(redact(text).replaceAll("[REDACTED]", "").length).toBeLessThan(40 + text.length / 10);
+    }
+    const open = encode(JSON.stringify({ certificate: rootCertificates[0] }));
+    expect(redact(open)).toBe(open);
+  });
+
+  test.each<[string, (jwk: object) => string]>([
+    ["JSON", (jwk) => JSON.stringify(jwk, null, 2)],
+    ["a string", (jwk) => JSON.stringify(JSON.stringify(jwk))],
+    ["code", (jwk) => inspect(jwk)],
+    ["YAML", (jwk) => stringify(jwk)],
+  ])("loses its private members as a JWK in %s, and keeps the public ones", (_, write) => {
+    for (const key of [rsa.privateKey, curve, createSecretKey(NOISE[0], "base64")]) {
+      const jwk = key.export({ format: "jwk" });
+      const secret = ["d", "p", "q", "dp", "dq", "qi", "k"].flatMap((name) => jwk[name] ?? []);
+      expect(redact(write(jwk))).toBe(
+        secret.reduce((text, one) => text.replace(one, "[REDACTED]"), write(jwk)),
+      );
+    }
+  });
+
   test("is redacted line for line, so that citations below it keep their numbers", () => {
     const text = ["key:", edge("BEGIN"), made("", 64), edge("END"), "after"];
     expect(redact(text.join("\n"))).toBe("key:\n[REDACTED]\n[REDACTED]\n[REDACTED]\nafter");
@@ -159,11 +251,22 @@ describe("a private key", () => {
   });
 });
 
-test.each(["A", " ", "eyJ-", "://a:", "ghs_1_", "xoxb-1", `${edge("BEGIN")}\n`, `${NOISE[0]}\n`])(
-  "a megabyte of %j takes no time to speak of",
-  (unit) => {
-    const started = performance.now();
-    redact(`${edge("BEGIN")}\n${unit.repeat(1e6 / unit.length)}`);
-    expect(performance.now() - started).toBeLessThan(3_000);
-  },
-);
+test.each([
+  ...["A", " ", "eyJ-", "://a:", "ghs_1_", "xoxb-1", `${edge("BEGIN")}\n`, `${NOISE[0]}\n`],
+  ...[
+    "://{",
+    "://{a}{a}:a/",
+    "a:",
+    "a:/",
+    ";password=",
+    ";password=a.",
+    "%25",
+    "25",
+    "kty d:",
+    `kty d${" ".repeat(993)}`,
+  ],
+])("a megabyte of %j takes no time to speak of", (unit) => {
+  const started = performance.now();
+  redact(`${edge("BEGIN")}\n${unit.repeat(1e6 / unit.length)}`);
+  expect(performance.now() - started).toBeLessThan(3_000);
+});

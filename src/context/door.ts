@@ -10,6 +10,8 @@ import { hiddenIn } from "./hidden.ts";
 import { redacting } from "./model.ts";
 import { type ShownPull, shownPull } from "./pull.ts";
 
+const PATHS_NAMED = 10;
+
 /** The one way from a repository to a model. Nothing hidden and no credential passes it. */
 export interface ModelDoor {
   /** The model, with all that is sent to it redacted. */
@@ -31,22 +33,36 @@ export function modelDoor(own: readonly string[], secrets: string[]): ModelDoor 
     model: (model) => redacting(model, redact),
     async open(git, commit, other, hidden) {
       const tree = await listTree(git, commit);
-      const { excluded, unmatched } = exclusionOf(
-        own,
-        other,
-        tree.map(({ path }) => path),
-      );
+      const paths = tree.map(({ path }) => path);
+      const { excluded, unmatched, reread } = exclusionOf(own, other, paths);
       const also = new Set(hidden);
-      const hides = await hiddenIn(git, tree, (path) => also.has(path) || excluded(path));
-      return {
-        repo: repoAt(git, commit, hides, { tree, redact }),
+      const { hides, copies, records } = await hiddenIn(
+        git,
+        tree,
+        (path) => also.has(path) || excluded(path),
+      );
+      const warnings = [
         // A pull request may well remove the last file that a pattern matched.
-        warnings: (hidden ? [] : unmatched).map(
+        ...(hidden ? [] : unmatched).map(
           (pattern) =>
-            `"${redact(pattern)}" in exclude matches no file at commit ${commit.slice(0, 8)}. Mend its spelling, or delete it.`,
+            `"${pattern}" in exclude matches no file at commit ${commit.slice(0, 8)}. Mend its spelling, or delete it.`,
         ),
-      };
+        ...[...reread].map(
+          ([typed, meant]) =>
+            `In exclude, read "${typed}" as "${meant.join('" and "')}". Write it so, or mend it.`,
+        ),
+        ...hiddenAs("copies of excluded files", [...copies]),
+        ...hiddenAs("records that cite, name or quote a hidden file", [...records]),
+      ];
+      return { repo: repoAt(git, commit, hides, { tree, redact }), warnings: warnings.map(redact) };
     },
     pull: (git, changes, other) => shownPull(git, changes, { own, other, redact }),
   };
+}
+
+function hiddenAs(what: string, paths: readonly string[]): string[] {
+  if (paths.length === 0) return [];
+  const more = paths.length > PATHS_NAMED ? ` and ${paths.length - PATHS_NAMED} more` : "";
+  const named = paths.slice(0, PATHS_NAMED).join(", ") + more;
+  return [`Hidden from models as ${what}: ${named}. If they hold no secret, narrow exclude.`];
 }

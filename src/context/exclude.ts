@@ -34,7 +34,11 @@ export function matcherOf(patterns: readonly string[]): Matcher {
   return (path) => rules.ignores(path.normalize());
 }
 
-const MACHINE_FOLDER = /^\/(home|Users|root|tmp|var|private|mnt|opt|srv|work\w*)\/[^/]+\/./;
+const HOME_FOLDER = /^\/((home|Users|workspaces?)\/[^/]+|root)\/./;
+const PATH_OR_GLOB = /[/*?]|\.\w/;
+
+/** Keys and env files, whatever the config says of them. */
+export const isSecretByName = matcherOf(EXCLUDED);
 
 /** What else a pattern that matches nothing may have been meant as. The first of these that changes it is taken. */
 const SLIPS: ((pattern: string, matches: Matcher) => string[])[] = [
@@ -45,24 +49,33 @@ const SLIPS: ((pattern: string, matches: Matcher) => string[])[] = [
   (pattern) => pattern.split(/[,，、;|]/),
   (pattern) => [pattern.replace(/\\(?![ #!{}\]])/g, "/")],
   (pattern) => [pattern.replace(/^(!?)\.\//, "$1/").replace(/\/(\.?\/)+/g, "/")],
-  (pattern, matches) => [(MACHINE_FOLDER.test(pattern) && tailsOf(pattern).find(matches)) || pattern],
+  (pattern, matches) => [(HOME_FOLDER.test(pattern) && tailsOf(pattern).find(matches)) || pattern],
   (pattern, matches) => [[pattern.replace(/\/$/, "")].find(matches) ?? pattern],
-  (pattern) => pattern.split(/(?<!\\)\s+/),
+  (pattern) => {
+    const parts = pattern.split(/(?<!\\)\s+/);
+    return parts.every((part) => PATH_OR_GLOB.test(part)) ? parts : [pattern];
+  },
 ];
 
 function tailsOf(path: string): string[] {
   return [...path.matchAll(/\/(?=[^/*])/g)].map(({ index }) => path.slice(index));
 }
 
-interface Reading {
-  patterns: string[];
-  /** Those that match no file, however they are read. */
+interface Exclusion {
+  excluded: Matcher;
+  /** The patterns that match no file, however they are read. */
   unmatched: string[];
+  /** What was taken in place of each pattern that matches no file as it is written. */
+  reread: Map<string, string[]>;
 }
 
-/** Only the tree can tell `Annual report/` from `secrets/ keys/`: what matches a file as it was typed is no slip. */
-function asMeant(typed: readonly string[], paths: readonly string[]): Reading {
-  const folded = typed.length > 0 ? paths.map((path) => path.normalize().toLowerCase()) : [];
+/** What the config's `exclude` hides, and what another commit's does. Neither's `!` undoes the other's patterns. */
+export function exclusionOf(
+  own: readonly string[],
+  other: readonly string[],
+  paths: readonly string[],
+): Exclusion {
+  const folded = own.length + other.length > 0 ? paths.map((path) => path.normalize().toLowerCase()) : [];
   const matches = (pattern: string): boolean => {
     const plain = pattern.replace(/^!/, "").normalize().toLowerCase();
     // Looking for its longest word first spares the matcher most of a large tree.
@@ -71,32 +84,25 @@ function asMeant(typed: readonly string[], paths: readonly string[]): Reading {
     return folded.some((path) => path.includes(word) && matcher(path));
   };
 
-  const patterns: string[] = [];
-  function take(pattern: string): { found: boolean; unmatched: string[] } {
-    patterns.push(pattern);
-    if (matches(pattern)) return { found: true, unmatched: [] };
+  /** Only the tree can tell `Annual report/` from `secrets/ keys/`: what matches a file as it was typed is no slip. */
+  function asMeant(pattern: string): string[] {
+    if (matches(pattern)) return [pattern];
     const parts = SLIPS.map((slip) => slip(pattern, matches)).find(([first]) => first !== pattern) ?? [];
     // A stray `*` among the parts would hide everything.
-    const taken = parts.filter((part) => /[\p{L}\p{N}]/u.test(part)).map((part) => take(part.trim()));
-    const found = taken.some((part) => part.found);
-    return { found, unmatched: found ? taken.flatMap((part) => part.unmatched) : [pattern] };
+    const meant = parts.filter((part) => /[\p{L}\p{N}]/u.test(part)).flatMap((part) => asMeant(part.trim()));
+    return meant.length > 0 ? meant : [pattern];
   }
-  return { unmatched: typed.flatMap((pattern) => take(pattern).unmatched), patterns };
-}
 
-/** What the config's `exclude` hides, and what another commit's does. Neither's `!` undoes the other's patterns. */
-export function exclusionOf(
-  own: readonly string[],
-  other: readonly string[],
-  paths: readonly string[],
-): { excluded: Matcher; unmatched: string[] } {
-  const ours = asMeant(own, paths);
-  const theirs = asMeant(other.join("\n") === own.join("\n") ? [] : other, paths);
-  const matchers = [[...EXCLUDED, ...ours.patterns], theirs.patterns]
-    .filter((patterns) => patterns.length > 0)
-    .map(matcherOf);
-  return {
-    excluded: (path) => matchers.some((matcher) => matcher(path)),
-    unmatched: [...new Set([...ours.unmatched, ...theirs.unmatched])],
-  };
+  const unmatched: string[] = [];
+  const reread = new Map<string, string[]>();
+  function read(typed: string): string[] {
+    const meant = asMeant(typed);
+    const missing = meant.filter((pattern) => !matches(pattern));
+    const found = missing.length < meant.length;
+    unmatched.push(...(found ? missing : [typed]));
+    if (found && meant[0] !== typed) reread.set(typed, meant);
+    return [typed, ...meant];
+  }
+  const [ours, theirs] = [matcherOf([...EXCLUDED, ...own.flatMap(read)]), matcherOf(other.flatMap(read))];
+  return { excluded: (path) => ours(path) || theirs(path), unmatched: [...new Set(unmatched)], reread };
 }

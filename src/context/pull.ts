@@ -26,18 +26,14 @@ export async function shownPull(
 ): Promise<ShownPull> {
   const [before, after] = [await listTree(git, from), await listTree(git, commit)];
   const [old, now] = [before.map(({ path }) => path), after.map(({ path }) => path)];
-  const excludedBefore = exclusionOf(own, other, old).excluded;
   const excludedAfter = exclusionOf(own, other, now).excluded;
-  const hiddenBefore = await hiddenIn(git, before, excludedBefore);
+  const { hides: hiddenBefore } = await hiddenIn(git, before, exclusionOf(own, other, old).excluded);
   const moved = new Set([
     ...files.filter(({ previousPath }) => hiddenBefore(previousPath)).map(({ path }) => path),
     ...(await movedBetween(git, before, after, hiddenBefore)),
   ]);
-  const hidden = await hiddenIn(
-    git,
-    after,
-    (path) => moved.has(path) || hiddenBefore(path) || excludedAfter(path),
-  );
+  const excluded: Matcher = (path) => moved.has(path) || hiddenBefore(path) || excludedAfter(path);
+  const { hides: hidden } = await hiddenIn(git, after, excluded);
 
   const shown = files.filter(({ path, patch }) => patch !== undefined && !hidden(path));
   const wanted = new Set(shown.flatMap(({ path, previousPath }) => [path, previousPath]));

@@ -39,6 +39,7 @@ describe("a slip in exclude", () => {
       expect(said.match(/\S+ in exclude matches no file/g)).toEqual([
         '"nowhere/" in exclude matches no file',
       ]);
+      expect(said).toContain('read "c/ d/" as "c/" and "d/"');
     }
   });
 
@@ -130,6 +131,7 @@ test("no credential reaches a model, from the request, the preamble or a tool", 
     read("signing.txt", { from: 2, to: 9 }),
     search("M"),
     search("Deploy with"),
+    { name: "shell", input: { command: "cat signing.txt" } },
   ];
   const w = await world({
     respond: panel({ strategy: toolsThen(tools) }),
@@ -146,6 +148,7 @@ test("no credential reaches a model, from the request, the preamble or a tool", 
   expect(w.pull().merged).toBe(true);
   expect([token, ...body].filter((secret) => sentTo(w.model).includes(secret))).toEqual([]);
   expect(sentTo(w.model)).toContain("README.md:1: Deploy with [REDACTED]");
+  expect(sentTo(w.model)).toContain('There is no tool \\"shell\\".');
 });
 
 test("a council reads no moved hidden file and no thread on one, even when another runner resumes it", async () => {

@@ -10,12 +10,14 @@ const BODY = keyBody("door");
 const TOKEN = githubToken("door");
 const ROWS = Array.from({ length: 20 }, (_, n) => `Customer ${n},customer${n}@example.com,Main Street ${n}`);
 const LIST = `${ROWS.join("\n")}\n`;
+const LICENCE = "# Copyright 2024 Acme Corporation\n# SPDX-License-Identifier: Apache-2.0\n";
 const door = modelDoor(["/customers"], []);
 
-async function open(files: Record<string, string>) {
-  const { repo } = await door.open(await openGit(makeRepo(files).dir), "HEAD", []);
+async function open(files: Record<string, string>, exclude: string[] = []) {
+  const { repo, warnings } = await door.open(await openGit(makeRepo(files).dir), "HEAD", exclude);
   return {
     repo,
+    warnings,
     paths: (await repo.entries()).map(({ path }) => path),
     use: async (name: string, input: object) => (await useTool(repo, name, input)).output,
   };
@@ -73,6 +75,41 @@ test("an exact copy of a hidden file is hidden, unless it is trivial", async () 
   expect([await repo.hides("b.bak"), await repo.hides("customers/absent")]).toEqual([true, false]);
 });
 
+test("a file stays visible when its twin is only build output, or holds only a licence", async () => {
+  const css = "body { margin: 0; padding: 0 }\n";
+  const twins = { "web/dist/app.css": css, "src/app.css": css, "customers/a.py": LICENCE, "b.py": LICENCE };
+  expect(await open(twins, ["dist/"])).toMatchObject({ paths: ["b.py", "src/app.css"], warnings: [] });
+});
+
+test.each([
+  [".env", "dist/"],
+  ["dist/.env", "dist/"],
+  ["dist/list.csv", "dist/list.csv"],
+])("a copy of %s is hidden when %s is excluded, and a warning names it", async (path, pattern) => {
+  const files = { [path]: LIST, "notes.txt": LIST, "dist/a.js": "", "customers/a": "" };
+  const { paths, warnings } = await open(files, [pattern]);
+  expect(paths).not.toContain("notes.txt");
+  expect(warnings).toEqual([expect.stringMatching(/^Hidden from models as copies .*: notes\.txt\./)]);
+});
+
+test("a record may quote what also stands in a visible file, a licence, or an env file's remarks", async () => {
+  const [code, unused] = ["export function openStore(file) {", "# OLD_PASSWORD=correct-horse-battery"];
+  const said = [code, "## S-1 Database configuration", LICENCE, `${code}\n${ROWS[0]}`, unused];
+  const { paths, warnings } = await open({
+    "src/store.js": `${code}\n`,
+    "customers/bundle.js": `${LICENCE}${code}\n${LIST}`,
+    ".env.development": `# Database configuration\n${unused}\nDB=1\n`,
+    ...Object.fromEntries(said.map((text, n) => [`.plans/${n}/draft.md`, text])),
+  });
+  expect(paths).toEqual([".plans/0/draft.md", ".plans/1/draft.md", ".plans/2/draft.md", "src/store.js"]);
+  expect(warnings).toEqual([expect.stringContaining(": .plans/3, .plans/4.")]);
+});
+
+test("a pattern that is read otherwise than it is written is reported", async () => {
+  const { warnings } = await open({ "customers/a": "", "b/c": "", "d.csv": "" }, ["b/ *.csv"]);
+  expect(warnings).toEqual([expect.stringContaining('read "b/ *.csv" as "b/" and "*.csv"')]);
+});
+
 test("a record is hidden whole if it cites, names or quotes a hidden file", async () => {
   const said = [
     "It is so (`customers/gone.csv:2`).",
@@ -110,8 +147,8 @@ describe("in a pull request", () => {
     "k.txt": pem(BODY),
   };
 
-  async function shown(changes: Record<string, string | null>, files = []) {
-    const source = makeRepo(BASE);
+  async function shown(changes: Record<string, string | null>, files = [], base = {}) {
+    const source = makeRepo({ ...BASE, ...base });
     const [from, commit] = [source.git("rev-parse", "HEAD"), source.commit(changes)];
     return door.pull(await openGit(source.dir), { from, commit, files }, []);
   }
@@ -130,6 +167,28 @@ describe("in a pull request", () => {
   test("code that only has a line in common with a hidden file is shown", async () => {
     const changes = { "a.js": `${CODE}${OWN}`, "b.js": `${CODE}${OWN}`, "customers/list.csv": null };
     expect((await shown(changes)).hidden).toEqual([]);
+  });
+
+  const BANNER = "// This file is part of the Acme shop.\n// Ask the platform team before you change it.\n";
+
+  test.each([
+    ["a licence", LICENCE, {}],
+    ["a banner that visible files have too", BANNER, { "b.js": `${BANNER}b();` }],
+  ])("a new file that shares only %s with a hidden one is shown", async (_, header, visible) => {
+    const base = { "customers/index.js": `${header}run();`, ...visible };
+    const added = { "new.js": `${header}${OWN.replaceAll("value", "other")}` };
+    expect((await shown(added, [], base)).hidden).toEqual([]);
+    expect((await shown({ ...added, "customers/index.js": null }, [], base)).hidden).toEqual([]);
+  });
+
+  test("visible code that is moved is shown, though a hidden file holds it too", async () => {
+    const base = { "customers/bundle.js": `${OWN}${ROWS[0]}` };
+    expect((await shown({ "a.js": null, "b.js": OWN }, [], base)).hidden).toEqual([]);
+  });
+
+  test("a copy of a hidden file stays hidden, though most of it stands in a visible one", async () => {
+    const text = `${OWN}const merchant = "Main Street 7, the back door";\n`;
+    expect((await shown({ "b.js": `${text}b();` }, [], { "customers/b.js": text })).hidden).toEqual(["b.js"]);
   });
 
   test("a hunk from the middle of a key shows none of it, old or new", async () => {

@@ -31,7 +31,7 @@ test.each([
   "\n  – secrets/\n  • data/",
   "\n  1. secrets/\n  2. data/",
   " secrets/ data/",
-  " secrets data",
+  " /secrets list.csv",
   " secrets/, data/",
   " secrets/; data/",
   " secrets/，data/",
@@ -99,6 +99,23 @@ test("an exclude that is indented into the key above it is refused, but a whole 
 
 test("a pattern, or a part of one, that matches no file is named", () => {
   expect(read("exclude:\n  - secrets/ dat/\n  - Old minutes/").unmatched).toEqual(["dat/", "Old minutes/"]);
+});
+
+test.each(["test data/", "test data", "/var/log/app/", "/private/customers/app/"])(
+  "%j is not taken apart to find something to hide",
+  (pattern) => {
+    const paths = ["test/a.test.js", "src/data/x.ts", "app/main.rb"];
+    expect(read(`exclude: ["${pattern}"]`, paths)).toEqual({ hidden: [], unmatched: [pattern] });
+  },
+);
+
+test("each pattern that is read otherwise than it is written is named, with its reading", () => {
+  const typed = ["secrets/ data/", "/home/ann/shop/src", "./report # old", "Annual report/", "a/ b/"];
+  expect([...exclusionOf(typed, [], PATHS).reread]).toEqual([
+    ["secrets/ data/", ["secrets/", "data/"]],
+    ["/home/ann/shop/src", ["/src"]],
+    ["./report # old", ["/report"]],
+  ]);
 });
 
 test("`!` undoes a default or an earlier pattern, but nothing that another commit hides", () => {

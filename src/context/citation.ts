@@ -12,16 +12,12 @@ export type Located = Citation & { line: number | null };
 export function lineOf(text: string, quote: string): number | null {
   const wanted = quote.replace(/\s+/g, "");
   if (wanted === "") return null;
-  const lines = text.split("\n").map((line) => line.replace(/\s+/g, ""));
-  let offset = lines.join("").indexOf(wanted);
+  let offset = text.replace(/\s+/g, "").indexOf(wanted);
   if (offset === -1) return null;
-  return (
-    1 +
-    lines.findIndex((line) => {
-      offset -= line.length;
-      return offset < 0;
-    })
-  );
+  const lines = text.split("\n");
+  let line = 0;
+  while (offset >= 0) offset -= (lines[line++] ?? "").replace(/\s+/g, "").length;
+  return line;
 }
 
 type Source = Pick<StepInput, "repo" | "scrub">;
@@ -38,15 +34,11 @@ export function locate({ repo, scrub }: Source, citations: readonly Citation[]):
 }
 
 export async function citationProblems(source: Source, citations: readonly Citation[]): Promise<string[]> {
-  const problems: string[] = [];
-  for (const { path, quote, line } of await locate(source, citations)) {
-    if (line !== null) continue;
-    const exists = (await source.repo.read(path)) !== undefined;
-    problems.push(
-      exists
-        ? `${path} does not contain the quoted text: ${JSON.stringify(quote)}.`
-        : `The cited file ${path} does not exist. ${await nearestPath(source.repo, path)}`,
-    );
-  }
-  return problems;
+  const missing = (await locate(source, citations)).filter(({ line }) => line === null);
+  const problems = missing.map(async ({ path, quote }) =>
+    (await source.repo.read(path)) === undefined
+      ? `The cited file ${path} does not exist. ${await nearestPath(source.repo, path)}`
+      : `${path} does not contain the quoted text: ${JSON.stringify(quote)}.`,
+  );
+  return Promise.all(problems);
 }

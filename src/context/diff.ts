@@ -1,12 +1,10 @@
 import { z } from "zod";
+import { kindOf } from "./ranking/kinds.ts";
 
 /** Characters of diff that a council reads, in all and of any one file. */
 export const DIFF_LIMIT = 120_000;
 const FILE_LIMIT = 40_000;
 const PATHS_NAMED = 5;
-
-/** Written by tools, so they are the first to go when a diff is too long. */
-const MACHINE_MADE = /(^|\/)(vendor|dist|node_modules)\/|[.-]lock\b|\.(sum|snap|map|svg|min\.\w+)$/;
 
 export interface ChangedFile {
   path: string;
@@ -31,6 +29,8 @@ export const Coverage = z.object({
   ),
 });
 
+type Why = Diff["unread"][number]["why"];
+
 interface Diff extends z.infer<typeof Coverage> {
   read: { path: string; status: string; patch: string }[];
 }
@@ -38,11 +38,11 @@ interface Diff extends z.infer<typeof Coverage> {
 /** Chooses what to read of a pull request that changes `total` files, and accounts for the rest. */
 export function withinLimit(files: readonly ChangedFile[], total: number): Diff {
   const read: Diff["read"] = [];
-  const skipped = new Map<Diff["unread"][number]["why"], string[]>();
+  const skipped = new Map<Why, string[]>();
   let room = DIFF_LIMIT;
-  const lastIfMachineMade = ({ path }: ChangedFile): number => Number(MACHINE_MADE.test(path));
-
-  for (const file of files.toSorted((a, b) => lastIfMachineMade(a) - lastIfMachineMade(b))) {
+  // What tools wrote is the first to go when a diff is too long.
+  const machineMade = new Set(files.filter(({ path }) => kindOf(path) === "foreign"));
+  for (const file of [...files.filter((one) => !machineMade.has(one)), ...machineMade]) {
     const { path, status, patch = "" } = file;
     const size = path.length + patch.length + 40;
     const why = unreadable(file) ?? (size > room ? "limit" : undefined);
@@ -62,12 +62,7 @@ export function withinLimit(files: readonly ChangedFile[], total: number): Diff 
   return { read, unread, hunks: Object.fromEntries(read.map(({ path, patch }) => [path, hunksOf(patch)])) };
 }
 
-function unreadable({
-  excluded,
-  patch,
-  changes,
-  status,
-}: ChangedFile): "excluded" | "binary" | "large" | undefined {
+function unreadable({ excluded, patch, changes, status }: ChangedFile): Why | undefined {
   if (excluded) return "excluded";
   if (patch !== undefined) return patch.length > FILE_LIMIT ? "large" : undefined;
   if (changes > 0) return "large";

@@ -5,7 +5,7 @@ import type { Changes } from "../adapters/github/changes.ts";
 import type { Model } from "../engine/model.ts";
 import type { Repo } from "../engine/repo.ts";
 import { credentialRedactor } from "../text/credentials.ts";
-import { exclusionOf } from "./exclude.ts";
+import { exclusionOf, type Matcher } from "./exclude.ts";
 import { hiddenIn } from "./hidden.ts";
 import { redacting } from "./model.ts";
 import { type ShownPull, shownPull } from "./pull.ts";
@@ -36,11 +36,8 @@ export function modelDoor(own: readonly string[], secrets: string[]): ModelDoor 
       const paths = tree.map(({ path }) => path);
       const { excluded, unmatched, reread } = exclusionOf(own, other, paths);
       const also = new Set(hidden);
-      const { hides, copies, records } = await hiddenIn(
-        git,
-        tree,
-        (path) => also.has(path) || excluded(path),
-      );
+      const listed: Matcher = (path) => also.has(path) || excluded(path);
+      const { hides, copies, records } = await hiddenIn(git, tree, listed);
       const warnings = [
         // A pull request may well remove the last file that a pattern matched.
         ...(hidden ? [] : unmatched).map(

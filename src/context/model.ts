@@ -1,5 +1,6 @@
 import type { Chat, Model, Turn } from "../engine/model.ts";
-import type { Redact } from "./patch.ts";
+
+export type Redact = (text: string) => string;
 
 /** The same model, but every text that we write to it is redacted, in every turn of a conversation. */
 export function redacting(model: Model, redact: Redact): Model {

@@ -1,15 +1,7 @@
 import type { Git } from "../adapters/git/git.ts";
-import type { TreeEntry } from "../adapters/git/objects.ts";
 import { MAX_FILE_BYTES, recordOf } from "../engine/repo.ts";
 import { isSecretByName, type Matcher } from "./exclude.ts";
-import {
-  secretPassagesOf,
-  smallestFirst,
-  standingIn,
-  TELLING_CHARACTERS,
-  textsOf,
-  wordsOf,
-} from "./passages.ts";
+import { secretsOf, smallestFirst, standingIn, TELLING, type Tree, textsOf, wordsOf } from "./passages.ts";
 
 /** How much of the hidden files is held in memory, to know a quotation that names no file. */
 const QUOTABLE_BYTES = 8_000_000;
@@ -19,37 +11,26 @@ const CITED = /`([^`\n]+):\d+(?:-\d+)?`/g;
 const NAMED = /`([^`\n]+)`|[^\s"'`()<>,:;*]+/g;
 
 /** The folders in `.plans/` whose plan or council cites, names or quotes a hidden file. */
-export async function recordsThatTell(
-  git: Git,
-  tree: readonly TreeEntry[],
-  hidden: Matcher,
-): Promise<Set<string>> {
-  const records = tree.filter(
-    ({ path, bytes }) => recordOf(path) && !hidden(path) && bytes <= MAX_FILE_BYTES,
-  );
-  if (records.length === 0) return new Set();
+export async function recordsThatTell(git: Git, tree: Tree, hidden: Matcher): Promise<Set<string>> {
+  const visible = tree.filter(({ path, bytes }) => !hidden(path) && bytes <= MAX_FILE_BYTES);
+  const records = visible.filter(({ path }) => recordOf(path));
+  const telling = new Set<string>();
+  if (records.length === 0) return telling;
 
   const sources = tree.filter(({ path }) => !recordOf(path) && hidden(path));
   // Many a plan mentions `.env`, and none could read it.
   const names = new Set(sources.flatMap(({ path }) => (isSecretByName(path) ? [] : path.normalize())));
   const quotesIn = await quoting(git, sources);
-  const said: { record: string; points: boolean; quotes: string[] }[] = [];
-  for await (const { entry, text } of textsOf(git, records)) {
-    const cites = [...text.matchAll(CITED)].some(([, path = ""]) => !recordOf(path) && hidden(path));
-    said.push({
-      record: recordOf(entry.path) ?? "",
-      points: cites || mentions(text, names),
-      quotes: quotesIn(text),
-    });
+  const quotes: { record: string; line: string }[] = [];
+  for await (const { path, text } of textsOf(git, records)) {
+    const record = recordOf(path) ?? "";
+    const cites = [...text.matchAll(CITED)].some(([, cited = ""]) => !recordOf(cited) && hidden(cited));
+    if (cites || mentions(text, names)) telling.add(record);
+    else for (const line of quotesIn(text)) quotes.push({ record, line });
   }
-  const visible = tree.filter(({ path }) => !hidden(path));
-  const open = await standingIn(
-    git,
-    visible,
-    said.flatMap(({ quotes }) => quotes),
-  );
-  const telling = said.filter(({ points, quotes }) => points || quotes.some((quote) => !open.has(quote)));
-  return new Set(telling.map(({ record }) => record));
+  const open = await standingIn(git, visible, new Set(quotes.map(({ line }) => line)));
+  for (const { record, line } of quotes) if (!open.has(line)) telling.add(record);
+  return telling;
 }
 
 function mentions(text: string, names: ReadonlySet<string>): boolean {
@@ -61,25 +42,19 @@ function mentions(text: string, names: ReadonlySet<string>): boolean {
 }
 
 /** A function that finds the whole lines of these files in a text. */
-async function quoting(git: Git, sources: readonly TreeEntry[]): Promise<(text: string) => string[]> {
-  const lines = new Set<string>();
-  const lengths = new Map<string, Set<number>>();
-  for await (const { entry, text } of textsOf(git, smallestFirst(sources), QUOTABLE_BYTES)) {
-    for (const line of secretPassagesOf(entry.path, text)) {
-      if (line.length < TELLING_CHARACTERS) continue;
-      const start = line.slice(0, TELLING_CHARACTERS);
-      lines.add(line);
-      lengths.set(start, (lengths.get(start) ?? new Set<number>()).add(line.length));
+async function quoting(git: Git, sources: Tree): Promise<(text: string) => Iterable<string>> {
+  const byStart = new Map<string, Set<string>>();
+  for await (const source of textsOf(git, smallestFirst(sources), QUOTABLE_BYTES)) {
+    for (const line of secretsOf(source)) {
+      const start = line.slice(0, TELLING);
+      if (line.length >= TELLING) byStart.set(start, (byStart.get(start) ?? new Set<string>()).add(line));
     }
   }
-  return (text) => {
-    const found = new Set<string>();
-    const words = lines.size > 0 ? ` ${wordsOf(text)}` : "";
+  return function* (text) {
+    const words = byStart.size > 0 ? ` ${wordsOf(text)}` : "";
     for (let at = words.indexOf(" ") + 1; at > 0; at = words.indexOf(" ", at) + 1) {
-      for (const length of lengths.get(words.slice(at, at + TELLING_CHARACTERS)) ?? []) {
-        if (lines.has(words.slice(at, at + length))) found.add(words.slice(at, at + length));
-      }
+      const lines = byStart.get(words.slice(at, at + TELLING)) ?? [];
+      for (const line of lines) if (words.startsWith(line, at)) yield line;
     }
-    return [...found];
   };
 }

@@ -9,6 +9,18 @@ const READ_CHARACTERS = 24_000;
 const LINE_CHARACTERS = 1_000;
 const SEARCH_LIMIT = 50;
 
+export const TOOL_INPUTS = {
+  list: z.object({ path: z.string().optional() }),
+  read: z.object({ path: z.string(), from: z.int().optional(), to: z.int().optional() }),
+  search: z.object({
+    pattern: z.string().min(1),
+    regex: z.boolean().optional(),
+    path: z.string().optional(),
+  }),
+};
+type Use<I> = (repo: Repo, input: I) => Promise<string>;
+type Input<Name extends keyof typeof TOOL_INPUTS> = z.infer<(typeof TOOL_INPUTS)[Name]>;
+
 /** The model's mistake, which it is told about so that it can try something else. */
 class Miss extends Error {}
 
@@ -17,7 +29,7 @@ function inTree(path = ""): string {
   return path.replace(/^(\.?\/)+|^\.$|\/+$/g, "");
 }
 
-async function list(repo: Repo, input: { path?: string | undefined }): Promise<string> {
+async function list(repo: Repo, input: Input<"list">): Promise<string> {
   const folder = inTree(input.path);
   const prefix = folder && `${folder}/`;
   const folders = new Map<string, number>();
@@ -34,10 +46,7 @@ async function list(repo: Repo, input: { path?: string | undefined }): Promise<s
   return [...lines.slice(0, LIST_LIMIT), ...more].join("\n");
 }
 
-async function read(
-  repo: Repo,
-  input: { path: string; from?: number | undefined; to?: number | undefined },
-): Promise<string> {
+async function read(repo: Repo, input: Input<"read">): Promise<string> {
   const path = inTree(input.path);
   const text = await repo.read(path);
   if (text === undefined) throw new Miss(await whyUnreadable(repo, path));
@@ -72,12 +81,8 @@ export async function nearestPath(repo: Repo, path: string): Promise<string> {
   return paths.length === 0 ? "" : `The nearest path is ${closest(path.slice(0, 300), paths)}.`;
 }
 
-async function search(
-  repo: Repo,
-  input: { pattern: string; regex?: boolean | undefined; path?: string | undefined },
-): Promise<string> {
-  const { pattern, regex = false } = input;
-  const found = await repo.search({ pattern, regex, under: inTree(input.path), limit: SEARCH_LIMIT });
+async function search(repo: Repo, { pattern, regex = false, path }: Input<"search">): Promise<string> {
+  const found = await repo.search({ pattern, regex, under: inTree(path), limit: SEARCH_LIMIT });
   if ("invalid" in found) throw new Miss(found.invalid);
   const lines = found.matches.map((match) => `${match.path}:${match.line}: ${match.text.trim()}`);
   if (found.more) lines.push("… the list was cut short; narrow the pattern or the path.");
@@ -89,23 +94,9 @@ async function search(
     : "No matches.";
 }
 
-export const TOOL_INPUTS = {
-  list: z.object({ path: z.string().optional() }),
-  read: z.object({ path: z.string(), from: z.int().optional(), to: z.int().optional() }),
-  search: z.object({
-    pattern: z.string().min(1),
-    regex: z.boolean().optional(),
-    path: z.string().optional(),
-  }),
-};
-
 /** Their descriptions are in templates/shared/prompts/tools. */
 export function toolsFor(repo: Repo): Tool[] {
-  const tool = <I>(
-    name: string,
-    input: ZodType<I>,
-    use: (repo: Repo, input: I) => Promise<string>,
-  ): Tool => ({
+  const tool = <I>(name: string, input: ZodType<I>, use: Use<I>): Tool => ({
     name,
     input,
     async run(given) {

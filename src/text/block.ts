@@ -2,8 +2,7 @@ import type { Code, Heading, Nodes, Root } from "mdast";
 import { printable } from "./characters.ts";
 import { code, fence } from "./code.ts";
 import { applyEdits, type Edit, insert, settle } from "./edits.ts";
-import { missingCloser, openerOf } from "./fences.ts";
-import { nodesOf, parseAsDefused, sourceOf, spanOf } from "./parse.ts";
+import { missingCloser, nodesOf, openerOf, parseAsDefused, sourceOf, spanOf } from "./parse.ts";
 import { MAY_BE_ACTIVE, proseEdits } from "./prose.ts";
 
 /** Indentation at the start, a tilde fence, or a heading's underline. */

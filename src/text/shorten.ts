@@ -1,6 +1,5 @@
 import type { Nodes, Root } from "mdast";
-import { missingCloser } from "./fences.ts";
-import { nodesOf, parse, spanOf } from "./parse.ts";
+import { missingCloser, nodesOf, parse, spanOf } from "./parse.ts";
 
 const INLINE_SYNTAX = ["labelStartImage", "labelStartLink", "labelEnd", "protocolAutolink", "wwwAutolink"];
 const CLOSE_DETAILS = "\n\n</details>";

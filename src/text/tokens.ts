@@ -81,15 +81,18 @@ export const PASSWORDS = [
     "g",
   ),
   // Go's MySQL driver takes no scheme.
-  new RegExp(String.raw`(\w:)(?!//)${NOT_A_PATH}((?:(?!:)${PLAIN}){1,200})(?=@(?:/\w|tcp\(|unix\())`, "g"),
+  new RegExp(
+    String.raw`(\w:)(?<!\{[\w|]{1,80}:)(?!//)${NOT_A_PATH}((?:(?!:)${PLAIN}){1,200})(?=@(?:/\w|tcp\(|unix\())`,
+    "g",
+  ),
 ];
 
-const STAND_IN_TOKEN = [
-  /example|placeholder|your[_-]/i,
-  /(?:^.{0,6}|[_./-])(?:x{8,200}|0{8,200})=*$/i,
+/** Whether it only shows where a token goes. */
+export function isStandInToken(token: string): boolean {
+  if (/example|placeholder|your[_-]|(?:^.{0,6}|[_./-])(?:x{8,200}|0{8,200})=*$/i.test(token)) return true;
   // A name in code, such as `github_pat_validation_error_message`.
-  /^[a-z]{1,15}(?:[_-][a-z]{1,15}){3,20}$/i,
-];
+  return /^[a-z]{1,15}(?:[_-][a-z]{1,15}){3,20}$/i.test(token);
+}
 
 const STAND_IN_PASSWORD = [
   // A variable, a template's field or a pattern, in any of the common syntaxes.
@@ -99,11 +102,6 @@ const STAND_IN_PASSWORD = [
   /^[A-Z_]*(?:PASSWORD|PASS|SECRET|TOKEN|KEY|PAT)_*$/,
   /^(?:change[_-]?(?:me|it|this)|example|placeholder|redacted|test|null|none|port|x-oauth-basic|postgres|root|admin|guest)$/i,
 ];
-
-/** Whether it only shows where a token goes. */
-export function isStandInToken(token: string): boolean {
-  return STAND_IN_TOKEN.some((pattern) => pattern.test(token));
-}
 
 /** Whether it only shows where a password goes, or is a default that everyone knows. */
 export function isStandInPassword(password: string): boolean {

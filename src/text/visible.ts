@@ -1,9 +1,8 @@
 import type { Html, Nodes } from "mdast";
 import { printable } from "./characters.ts";
 import { applyEdits, type Edit, editMatches, remove, settle } from "./edits.ts";
-import { openerOf } from "./fences.ts";
 import { hiddenHtmlEdits } from "./hidden-html.ts";
-import { nodesOf, parse, sourceOf, spanOf } from "./parse.ts";
+import { nodesOf, openerOf, parse, sourceOf, spanOf } from "./parse.ts";
 
 const MAY_HIDE = /[<[|]|&#|```|~~~/;
 

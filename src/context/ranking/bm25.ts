@@ -1,11 +1,13 @@
 import type { Counts } from "./query.ts";
-import { type Scores, scaled } from "./scores.ts";
+
+/** One signal's opinion, by path. */
+export type Scores = Map<string, number>;
 
 // The textbook constants.
 const K1 = 1.2;
 const B = 0.75;
 
-/** Scores each path's counts, the best as 1. Paths that match nothing are left out. */
+/** Scores each path's counts. Paths that match nothing are left out. */
 export function bm25(texts: ReadonlyMap<string, Counts>, weights: readonly number[]): Scores {
   const holders = new Map<number, number>();
   let total = 0;
@@ -25,5 +27,5 @@ export function bm25(texts: ReadonlyMap<string, Counts>, weights: readonly numbe
     );
     if (score > 0) scores.set(path, score);
   }
-  return scaled(scores);
+  return scores;
 }

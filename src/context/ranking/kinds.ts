@@ -1,3 +1,5 @@
+import { parse } from "node:path/posix";
+
 /** `other` is configuration, data and markup; `foreign` is what nobody here edits by hand. */
 export type Kind = "source" | "test" | "example" | "prose" | "other" | "foreign";
 
@@ -19,24 +21,18 @@ const BUILT = /(^|\/)(dist|_*generated_*|__snapshots__)\/|^(target|out|coverage)
 const GENERATED_NAME =
   /[.-]min\.\w+$|\.(bundle|generated|gen|g|pb|designer)\.\w+$|_(pb2|pb2_grpc|generated)\.\w+$|\.(map|snap|svg)$/i;
 const LOCK = /\.(lock|lockb|lockfile)$|[.-]lock\.(json|ya?ml|hcl)$|(^|\/)(go\.sum|npm-shrinkwrap\.json)$/;
+const FOREIGN = [VENDORED, BUILT, GENERATED_NAME, LOCK];
 const TEST_FOLDER = /(^|\/)(_*tests?_*|testing|testdata|specs?|e2e|_*(fixtures|mocks)_*|[^/]+[.-]tests?)\//i;
 const TEST_AFFIX = /^test[_-]|^Test(?=[A-Z])|[._-](tests?|spec|unittest)$|(?<=[a-z\d])(Tests?|Spec)$/;
 const EXAMPLE_FOLDER = /(^|\/)(docs?|examples?|samples?|demos?|bench(es|marks?)?)\//i;
 // Java and its kin spell package names as folders, and `com/example` holds no example.
 const PACKAGE_FOLDERS = /(?<=(^|\/)src\/main\/(java|kotlin|scala|groovy)\/).*\//;
 
-export function splitPath(path: string): { folder: string; name: string; extension: string } {
-  const start = path.lastIndexOf("/") + 1;
-  const dot = path.lastIndexOf(".");
-  const end = dot > start ? dot : path.length;
-  return {
-    folder: path.slice(0, start),
-    name: path.slice(start, end),
-    extension: path.slice(end + 1).toLowerCase(),
-  };
+/** `stem` is the whole path without its extension. */
+export function splitPath(path: string): { stem: string; name: string; extension: string } {
+  const { name, ext } = parse(path);
+  return { stem: path.slice(0, path.length - ext.length), name, extension: ext.slice(1).toLowerCase() };
 }
-
-export const isBinary = (path: string) => BINARY.has(splitPath(path).extension);
 
 export function isProse(path: string): boolean {
   const { name, extension } = splitPath(path);
@@ -46,9 +42,8 @@ export function isProse(path: string): boolean {
 
 export function kindOf(fullPath: string): Kind {
   const path = fullPath.replace(PACKAGE_FOLDERS, "");
-  if (isBinary(path) || [VENDORED, BUILT, GENERATED_NAME, LOCK].some((rule) => rule.test(path)))
-    return "foreign";
   const { name, extension } = splitPath(path);
+  if (BINARY.has(extension) || FOREIGN.some((rule) => rule.test(path))) return "foreign";
   if (TEST_FOLDER.test(path) || (CODE.has(extension) && TEST_AFFIX.test(name))) return "test";
   if (isProse(path)) return "prose";
   if (EXAMPLE_FOLDER.test(path)) return "example";

@@ -25,8 +25,8 @@ export class Names {
 
   constructor(files: readonly { path: string }[]) {
     for (const { path } of files) {
-      const { folder, name, extension } = splitPath(path);
-      const reversed = segmentsOf(folder + name).reverse();
+      const { stem, name, extension } = splitPath(path);
+      const reversed = segmentsOf(stem).reverse();
       this.#add({ path, reversed, extension });
       if (INDEX.test(name)) this.#add({ path, reversed: reversed.slice(1), extension: "" });
     }

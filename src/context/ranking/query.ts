@@ -25,7 +25,6 @@ export class Query {
   readonly #words = new Map<string, number>();
   readonly #pairs = new Map<number, number>();
   readonly #scanner = new Scanner((word) => this.#words.get(word) ?? NONE);
-  readonly #tally = new Uint32Array(MAX_TERMS);
 
   constructor(request: string) {
     const terms: { weight: number; times: number }[] = [];
@@ -56,12 +55,9 @@ export class Query {
   }
 
   count(text: string): Counts {
-    const found: number[] = [];
+    const tally = new Map<number, number>();
     const add = (term: number | undefined) => {
-      if (term === undefined || !this.weights[term]) return;
-      const times = this.#tally[term] ?? 0;
-      if (times === 0) found.push(term);
-      this.#tally[term] = times + 1;
+      if (term !== undefined && this.weights[term]) tally.set(term, (tally.get(term) ?? 0) + 1);
     };
     let length = 0;
     let previous = NONE;
@@ -73,8 +69,6 @@ export class Query {
       }
       previous = term;
     });
-    const times = new Uint32Array(found.map((term) => this.#tally[term] ?? 0));
-    this.#tally.fill(0);
-    return { terms: new Uint16Array(found), times, length };
+    return { terms: Uint16Array.from(tally.keys()), times: Uint32Array.from(tally.values()), length };
   }
 }

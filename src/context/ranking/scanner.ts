@@ -16,7 +16,7 @@ const isInWord = (code: number) => isLower(code) || isUpper(code) || isDigit(cod
  */
 export class Scanner {
   readonly #numberOf: (word: string) => number;
-  readonly #cache = new Map<number, number | number[]>();
+  readonly #cache = new Map<number, number[]>();
 
   constructor(numberOf: (word: string) => number) {
     this.#numberOf = numberOf;
@@ -34,8 +34,7 @@ export class Scanner {
         if (at > start) {
           // Thirty bits, which V8 holds without allocating.
           const known = this.#cache.get(hash >> 2) ?? this.#learn(hash >> 2, text.slice(start, at));
-          if (typeof known === "number") visit(known);
-          else for (const word of known) visit(word);
+          for (const word of known) visit(word);
         }
         start = inWord ? at : at + 1;
         hash = 0;
@@ -45,12 +44,10 @@ export class Scanner {
     }
   }
 
-  #learn(key: number, piece: string): number | number[] {
+  #learn(key: number, piece: string): number[] {
     if (this.#cache.size >= MAX_CACHED) this.#cache.clear();
     const numbers = words(piece).map(this.#numberOf);
-    const [only] = numbers;
-    const known = numbers.length === 1 && only !== undefined ? only : numbers;
-    if (piece.length <= LONGEST_CACHED) this.#cache.set(key, known);
-    return known;
+    if (piece.length <= LONGEST_CACHED) this.#cache.set(key, numbers);
+    return numbers;
   }
 }

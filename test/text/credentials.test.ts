@@ -90,6 +90,8 @@ test.each([
   ...[`\${USER:-deploy}`, `\${A:-\${B:-deploy}}`, "{{user|default:deploy}}"].map(
     (user) => `ssh://${user}@host/x`,
   ),
+  `postgres://\${DB_USER:-shop2}@/db`,
+  `postgres://\${DB_USER:-app}@db/x`,
   "git+ssh://git@github.com:Acme/Shop2.git@v1.2",
   "file://C:/Users/ann/node_modules/@types",
   "https://example.com/@/home and http://localhost:5173/src@/a",
@@ -241,7 +243,9 @@ describe("a private key", () => {
 
   test("takes no certificate or public key with it", () => {
     const open = [...rootCertificates, pem(rsa.publicKey, "spki"), pem(rsa.publicKey, "pkcs1")].join("\n");
-    const redacted = redact([open, keys[0], open].join("\n"));
+    // A `+` or `/` that starts a line is kept, as it may be a diff's or a comment's, and a random key has some.
+    const key = keys[0].replace(/^[+/]/gm, "A");
+    const redacted = redact([open, key, open].join("\n"));
     expect(redacted.replace(/(\[REDACTED\]\n)+/, "") === `${open}\n${open}`).toBe(true);
   });
 

@@ -11,6 +11,7 @@ budget_usd: 10
 merge: auto
 
 # model: claude-sonnet-5-6
+# depth: auto # quick: one author and a reviewer; full: competing plans
 # specialists: [backend, security, testing] # unset, the Planner chooses
 # instructions: Prefer small steps that can each be released.
 # exclude: [/fixtures/customers] # files that no model may see, beside .env and key files

@@ -10,6 +10,7 @@ import {
   seatName,
   seatNameProblem,
 } from "../protocols/planning/personas.ts";
+import { AskedDepth } from "../protocols/planning/state.ts";
 import { patternsIn } from "./exclude.ts";
 import { ModelName, Prices, RATE_KEYS } from "./models.ts";
 
@@ -75,6 +76,11 @@ export const Config = z.strictObject({
   prices: Prices.default({}).describe("By model, in dollars per million tokens."),
   research: Switch.describe("Lets the Planner search the web."),
   effort: oneOf(Effort.options).optional().describe("How hard models think. Unset: each model's default."),
+  depth: oneOf(AskedDepth.options)
+    .default("auto")
+    .describe(
+      "One author and a reviewer (quick), or competing plans (full). With auto, the Planner chooses.",
+    ),
   specialists: List.default([]).describe("Fixes the panel's seats. Empty: the Planner chooses."),
   custom_specialists: z
     .record(z.string(), Word, "must give a description for each name")

@@ -1,5 +1,5 @@
 import { type ZodType, z } from "zod";
-import { Plan } from "../plan/schema.ts";
+import { Published } from "../plan/published.ts";
 import { Config } from "./config.ts";
 
 /** Draft 7, which every editor reads. */
@@ -20,5 +20,5 @@ function jsonSchemaOf(schema: ZodType, title: string): object {
 /** The files under schemas/, which `npm run schemas` writes. */
 export const SCHEMAS = {
   "config.schema.json": jsonSchemaOf(Config, "Plan Council's config, .github/plan-council.yml"),
-  "plan.schema.json": jsonSchemaOf(Plan, "A Plan Council session's plan.json"),
+  "plan.schema.json": jsonSchemaOf(Published, "A Plan Council session's plan.json"),
 };

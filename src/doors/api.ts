@@ -26,6 +26,8 @@ export interface CouncilOptions extends Options {
 export interface PlanOptions extends CouncilOptions {
   /** Fixes the panel's seats. */
   specialists?: readonly string[];
+  /** By default `depth` in the config, or `full` where `specialists` are given. */
+  depth?: "auto" | "quick" | "full";
 }
 
 interface Command<V> {

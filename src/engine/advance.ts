@@ -129,7 +129,7 @@ class Runner<S extends Phased> {
     const codebase = await this.#ports.codebase(this.#rules.topic(record.session));
     if (!coversStep(record.session.run.lease, clock.now()))
       await this.#note("resume", "renew the lease", undefined);
-    await runPhase(steps, record, { ...codebase, pinned: this.#rules.pinned }, this.#ports);
+    await runPhase(steps, record, codebase, this.#ports);
     return undefined;
   }
 

@@ -116,7 +116,7 @@ class Conversation<R> {
 
   async #open(): Promise<Chat> {
     const { ports, codebase } = this.#caller;
-    const { persona, reading, job, reply, aside, ids = {} } = this.#question;
+    const { persona, reading, job, reply, aside, ids = {}, preamble = !aside } = this.#question;
     const step = aside ? `${this.#caller.step}:${aside.name}` : this.#caller.step;
     const { effort, language = null, instructions = null } = ports.settings;
     const limits = { toolTurns: TOOL_TURNS, callsPerTurn: CALLS_PER_TURN };
@@ -126,7 +126,7 @@ class Conversation<R> {
       effort,
       system: this.#prompt(prompt("system", { language, instructions, ...limits })),
       shared: [
-        ...(this.#lean || aside ? [] : [await codebase.preamble()]),
+        ...(this.#lean || !preamble ? [] : [await codebase.preamble()]),
         ...(reading ? [this.#prompt(reading)] : []),
       ],
       task: this.#prompt(

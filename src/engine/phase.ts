@@ -2,20 +2,16 @@ import { ask, type Caller } from "./ask.ts";
 import { Budget, BudgetSpent, Postponed, sumUsage } from "./budget.ts";
 import { messageOf } from "./errors.ts";
 import { STEP_DEADLINE_MS } from "./lease.ts";
-import { logFor } from "./log.ts";
 import type { Usage } from "./model.ts";
 import type { Codebase, Ports } from "./ports.ts";
 import { Overtaken, type SessionRecord, type Update } from "./record.ts";
 import type { Phased } from "./route.ts";
-import { type Halt, LOG_FILE, type Session } from "./session.ts";
+import type { Halt, Session } from "./session.ts";
 import type { Spend } from "./spend.ts";
 import { type Change, ORCHESTRATOR, type Question, type Step } from "./step.ts";
 
 /** The longest that a phase's other steps wait for the first to warm the cache. */
 const WARMING_MS = 20_000;
-
-/** What the steps of a run read besides the session's own files. */
-type Reading = Codebase & { pinned: readonly string[] };
 
 interface Attempt<S> {
   step: Step<S>;
@@ -31,7 +27,7 @@ interface Attempt<S> {
 export async function runPhase<S extends Phased>(
   steps: Step<S>[],
   record: SessionRecord<S>,
-  codebase: Reading,
+  codebase: Codebase,
   ports: Ports,
 ): Promise<void> {
   const { session } = record;
@@ -87,7 +83,7 @@ interface Unfinished {
 
 interface Phase<S> extends Pick<Caller, "ports" | "budget" | "signal" | "onStart"> {
   session: Session<S>;
-  codebase: Reading;
+  codebase: Codebase;
 }
 
 async function attempt<S>(step: Step<S>, phase: Phase<S>): Promise<Attempt<S>> {
@@ -114,7 +110,6 @@ async function attempt<S>(step: Step<S>, phase: Phase<S>): Promise<Attempt<S>> {
     const apply = await step.run({
       repo: codebase.repo,
       files: session.files,
-      log: logFor(step.id, session.files.get(LOG_FILE) ?? "", codebase.pinned),
       research: ports.settings.research,
       scrub: ports.scrub,
       phrases: ports.templates.phrases,

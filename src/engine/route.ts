@@ -1,5 +1,5 @@
 import { type ZodType, z } from "zod";
-import type { Persona, Step, StepInput } from "./step.ts";
+import { type Change, ORCHESTRATOR, type Persona, type Step, type StepInput } from "./step.ts";
 
 export interface Phased {
   phase: string;
@@ -11,8 +11,8 @@ export interface StepKind<S, O extends string = string> {
   name: string;
   /** The roles whose models it asks, the usual one first. None for code's own work. */
   roles: readonly string[];
-  /** For an estimate: how many conversations it has with a panel of this size, where that is not one. */
-  conversations?(seats: number): number;
+  /** For an estimate: how many conversations it has with so many authors, where that is not one. */
+  conversations?(authors: number): number;
   /** The files that a step may write, besides the status and the log. `rest` is its id without the name. */
   writes(id: { number: number; who: string; rest: string }): string[];
   mayDelete?(file: string): boolean;
@@ -22,12 +22,14 @@ export interface StepKind<S, O extends string = string> {
   due(state: S): Step<S, O>[];
 }
 
-interface Solo<S, O extends string> extends Pick<StepKind<S>, "name" | "mayDelete"> {
+interface Solo<S, O extends string> extends Pick<StepKind<S>, "name" | "mayDelete" | "conversations"> {
   persona: Persona;
   writes: string[];
   /** Which of its kind this step is, for one that may run again. */
   number?(state: S): number;
   round?(state: S): number;
+  /** Where the step needs no judgement, the change that code makes in the persona's place. */
+  byCode?(state: S): Change<S, O> | undefined;
   run(input: StepInput, state: S): ReturnType<Step<S, O>["run"]>;
 }
 
@@ -40,7 +42,10 @@ export function solo<S, O extends string = "done">(kind: Solo<S, O>): StepKind<S
     writes: () => kind.writes,
     due(state) {
       const id = number ? `${name}-${number(state)}` : name;
-      return [{ id, persona, round: round?.(state) ?? 0, run: (input) => run(input, state) }];
+      const step = { id, round: round?.(state) ?? 0 };
+      const change = kind.byCode?.(state);
+      if (change) return [{ ...step, persona: ORCHESTRATOR, run: async () => () => change }];
+      return [{ ...step, persona, run: (input) => run(input, state) }];
     },
   };
 }

@@ -9,7 +9,7 @@ import { Words } from "./templates.ts";
 
 export const STATUS_FILE = "status.yaml";
 export const LOG_FILE = "reasoning.log";
-const FORMAT = 1;
+const FORMAT = 2;
 
 /** Why a session waits for a person although its protocol has steps due. */
 export const Halt = z.object({ kind: z.enum(["failed", "budget", "stopped"]), reason: z.string() });
@@ -64,16 +64,21 @@ export function newRun(cause: Cause, budgetUsd: number): Run {
 }
 
 export function writeStatus(protocol: string, state: object, run: Run): string {
-  return stringify(
-    { format: FORMAT, protocol, ...state, ...run },
-    { lineWidth: 0, aliasDuplicateObjects: false },
-  );
+  return stringify({ format: FORMAT, protocol, state, run }, { lineWidth: 0, aliasDuplicateObjects: false });
+}
+
+/** What it takes to read a protocol's status. */
+export interface Stored<S> {
+  state: ZodType<S>;
+  route: { phase: ZodType };
+  /** Reads a state of format 1, where that differs from today's. */
+  migrate?(files: Files): ZodType<S>;
 }
 
 /** Undefined when the branch has no session yet. A status that we cannot read is never written over. */
 export function readSession<S>(
   snapshot: Snapshot,
-  { state, route }: { state: ZodType<S>; route: { phase: ZodType } },
+  { state, route, migrate }: Stored<S>,
 ): Session<S> | undefined {
   if (snapshot.files.size === 0) return undefined;
   const damaged = (why: string): Problem =>
@@ -104,8 +109,11 @@ export function readSession<S>(
       `${STATUS_FILE} has format ${format}, and this Plan Council reads up to ${FORMAT}. Upgrade it to open this session.`,
     );
   }
-  read(z.object({ phase: route.phase }));
-  return { ...snapshot, state: read(state), run: read(Run) };
+  const phased = z.object({ phase: route.phase });
+  read<unknown>(format === 1 ? phased : z.object({ state: phased }));
+  // Format 1 has the keys of the state and of the run side by side.
+  if (format === 1) return { ...snapshot, state: read(migrate?.(snapshot.files) ?? state), run: read(Run) };
+  return { ...snapshot, ...read(z.object({ state, run: Run })) };
 }
 
 /** The status and the log change with every commit, so no seal can cover them. */

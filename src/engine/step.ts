@@ -20,6 +20,8 @@ type Problems = string[] | Promise<string[]>;
 export interface Question<R> {
   /** Who the model is. */
   persona: Prompt;
+  /** Left out, it is what every role is told of the repository. False where the reading has all that is needed. */
+  preamble?: boolean;
   /** What every step of this phase reads. It is cached, so it must not depend on who asks. */
   reading?: Prompt;
   job: Prompt;
@@ -43,8 +45,6 @@ export interface StepInput {
   repo: Repo;
   /** The session's files when the phase began. */
   files: Files;
-  /** The reasoning log of the finished phases, summarised if it is long. */
-  log: string;
   /** Whether the config allows web search. */
   research: boolean;
   /** What the record does to every text: it redacts secrets and this machine's paths. */

@@ -1,12 +1,16 @@
+import { citationProblems, locate } from "../context/citation.ts";
 import { nearestPath } from "../context/tools.ts";
-import { repeated } from "../engine/reply.ts";
+import { pluck, repeated } from "../engine/reply.ts";
 import type { Repo } from "../engine/repo.ts";
-import type { PlanStep, Specs } from "./schema.ts";
+import type { StepInput } from "../engine/step.ts";
+import { MARKS } from "../text/index.ts";
+import { prerequisites } from "./order.ts";
+import type { Plan, PlanStep } from "./schema.ts";
 
 export const MOST_FILES_PER_STEP = 15;
 
 export interface Check {
-  name: "citations" | "files" | "order" | "coverage" | "verification" | "size" | "plan";
+  name: "citations" | "files" | "order" | "coverage" | "verification" | "size";
   problems: string[];
 }
 
@@ -16,43 +20,66 @@ interface Demands {
   security: { threats: { id: string }[]; constraints: { id: string; answers: string[] }[] } | null;
 }
 
-/** What code can decide about the steps. It reads typed fields only, so it works in any language. */
-export async function checkSpecs(specs: Specs, demands: Demands, repo: Repo): Promise<Check[]> {
-  const { steps } = specs;
-  const oversized = steps.filter(({ files }) => files.length > MOST_FILES_PER_STEP);
+type Source = Pick<StepInput, "repo" | "scrub">;
+
+/** What code can decide about a plan. It reads typed fields only, so it works in any language. */
+export async function checkPlan(plan: Plan, demands: Demands, source: Source): Promise<Check[]> {
+  const { steps } = plan;
+  const oversized = steps
+    .filter(({ files }) => files.length > MOST_FILES_PER_STEP)
+    .map(({ id, files }) => `${id} touches ${files.length} files; the most is ${MOST_FILES_PER_STEP}.`);
   return [
-    { name: "files", problems: await fileProblems(steps, repo) },
-    { name: "order", problems: orderProblems(steps) },
-    { name: "coverage", problems: coverageProblems(specs, demands) },
-    { name: "verification", problems: steps.flatMap(verificationProblems) },
-    {
-      name: "size",
-      problems: oversized.map(
-        ({ id, files }) => `${id} touches ${files.length} files; the most is ${MOST_FILES_PER_STEP}.`,
-      ),
-    },
+    { name: "citations", problems: await citationProblems(source, pluck(steps, "traps").flat()) },
+    { name: "files", problems: await fileProblems(steps, source.repo) },
+    { name: "order", problems: orderProblems(plan) },
+    { name: "coverage", problems: coverageProblems(steps, demands) },
+    { name: "verification", problems: verificationProblems(plan) },
+    { name: "size", problems: oversized },
   ];
 }
 
-/** Every step that must be done before this one. In a cycle, that includes itself. */
-export function prerequisites(step: PlanStep, steps: readonly PlanStep[]): Set<PlanStep> {
-  const direct = (of: PlanStep): PlanStep[] => steps.filter(({ id }) => of.dependsOn.includes(id));
-  const found = new Set(direct(step));
-  for (const earlier of found) for (const next of direct(earlier)) found.add(next);
-  return found;
+/** The plan with the line of each trap. */
+export async function located(plan: Plan, source: Source): Promise<Plan> {
+  const steps = plan.steps.map(async (step) => ({ ...step, traps: await locate(source, step.traps) }));
+  return { ...plan, steps: await Promise.all(steps) };
 }
 
-function orderProblems(steps: readonly PlanStep[]): string[] {
-  const ids = steps.map(({ id }) => id);
-  const cyclic = steps.filter((step) => prerequisites(step, steps).has(step)).map(({ id }) => id);
+/** A step is followed to the letter, so only its author may reword one that could not be stored as written. */
+export function rewritingProblems({ steps, verify }: Plan, { scrub }: Source): string[] {
+  const rewritten = (text: string): boolean => scrub(text) !== text;
+  const unfit = (text: string): boolean => rewritten(text) || MARKS.some((mark) => text.includes(mark));
+  const places = steps.flatMap(({ id, title, details, tests, files, permissions }) =>
+    Object.entries({
+      title,
+      details,
+      tests,
+      files: pluck(files, "path"),
+      permissions: Object.values(permissions),
+    })
+      .filter(([, texts]) => [texts].flat(2).some(rewritten))
+      .map(([field]) => `In ${id}, \`${field}\``),
+  );
+  if (verify.some((argv) => [...argv, argv.join(" ")].some(unfit))) places.push("`verify`");
+  return places.map(
+    (place) =>
+      `${place} holds a credential or this machine's path to the repository, or the mark for one. Write paths from the repository's root, and name a variable for a credential.`,
+  );
+}
+
+/** A step may depend only on those above it, which also rules out a cycle. */
+function orderProblems({ steps, choices }: Plan): string[] {
+  const ids = pluck(steps, "id");
   return [
     ...repeated("steps", ids),
-    ...steps.flatMap(({ id, dependsOn }) =>
-      dependsOn
-        .filter((other) => !ids.includes(other))
-        .map((other) => `${id} depends on ${other}, which is not a step.`),
-    ),
-    ...(cyclic.length > 0 ? [`These steps form a cycle: ${cyclic.join(", ")}.`] : []),
+    ...repeated("choices", pluck(choices, "id")),
+    ...steps.flatMap(({ id, dependsOn, shipsWith }, at) => [
+      ...dependsOn
+        .filter((other) => !ids.slice(0, at).includes(other))
+        .map((other) => `${id} depends on ${other}, which is not a step before it.`),
+      ...shipsWith
+        .filter((other) => other === id || !ids.includes(other))
+        .map((other) => `${id} ships with ${other}, which is not another step.`),
+    ]),
   ];
 }
 
@@ -94,32 +121,31 @@ async function fileProblems(steps: readonly PlanStep[], repo: Repo): Promise<str
   return problems;
 }
 
-function coverageProblems({ steps, planWide }: Specs, { strategy, security }: Demands): string[] {
+function coverageProblems(steps: readonly PlanStep[], { strategy, security }: Demands): string[] {
   const { threats = [], constraints = [] } = security ?? {};
   const wanted = [...(strategy?.requirements ?? []), ...threats, ...constraints].map(({ id }) => id);
-  const named = new Set([...steps.flatMap(({ covers }) => covers), ...planWide.map(({ id }) => id)]);
+  const named = new Set(steps.flatMap(({ covers }) => covers));
   // A threat is covered through any constraint that answers it.
   const answered = constraints.filter(({ id }) => named.has(id)).flatMap(({ answers }) => answers);
   return [
-    ...wanted
-      .filter((id) => !named.has(id) && !answered.includes(id))
-      .map((id) => `${id} is neither covered by a step nor marked plan-wide.`),
+    ...wanted.filter((id) => !named.has(id) && !answered.includes(id)).map((id) => `No step covers ${id}.`),
     ...[...named]
       .filter((id) => !wanted.includes(id))
       .map((id) => `${id} is no requirement, threat or constraint.`),
   ];
 }
 
-function verificationProblems({ id, doneWhen, commands }: PlanStep): string[] {
+function verificationProblems({ steps, verify }: Plan): string[] {
   const isShell = ([program = "", ...args]: string[]): boolean =>
     !/^\S+$/.test(program) || args.some((arg) => ["&&", "||", "|"].includes(arg));
+  const untested = verify.length === 0 && steps.every(({ tests }) => tests.length === 0);
   return [
-    ...(doneWhen.trim() === "" ? [`${id} does not say when it is done.`] : []),
-    ...commands
+    ...(untested ? ["Nothing says how to tell that the work is done. Give test cases, or commands."] : []),
+    ...verify
       .filter(isShell)
       .map(
         (argv) =>
-          `${id} has the command ${JSON.stringify(argv)}; give one program and its arguments, an item each.`,
+          `${JSON.stringify(argv)} is a shell line; give one program and its arguments, an item each.`,
       ),
   ];
 }

@@ -59,6 +59,7 @@ export interface Request {
   config: {
     specialists: string[];
     custom_specialists: Record<string, string>;
+    depth: "auto" | "quick" | "full";
     max_rounds: number;
     max_audits: number;
   };

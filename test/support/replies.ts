@@ -25,48 +25,52 @@ export interface Asked {
   peers: string[];
   ids: string[];
   referred: string[];
+  covers: string[];
 }
 
 /** The ids and names that a task ends with, by what the replies here do with them. */
 export function askedIn({ task }: Pick<Call, "task">): Asked {
   const given = JSON.parse(task.split("<ids>")[1]?.split("</ids>")[0] ?? "{}");
   return {
-    seats: given.roster ?? given.owner ?? given.contributions ?? given.advisors ?? given.shifts ?? [],
+    seats: given.roster ?? given.chosen ?? given.advisors ?? given.shifts ?? [],
     peers: given.plans ?? [],
     ids: given.positions ?? given.answers ?? given.instructions ?? given.confirmations ?? [],
     referred: given.referrals ?? [],
+    covers: given.covers ?? [],
   };
 }
-
-export const proposal = (name: string) => ({
-  summary: `The ${name} plan.`,
-  facts: [],
-  approach: `Do the ${name} part simply.`,
-  steps: [{ text: "Write the notes.", phase: "Build" }],
-  dependencies: [],
-  risks: [],
-  alternatives: [],
-});
 
 export const planStep = (changes = {}) => ({
   id: "S-1",
   title: "Write the notes",
-  details: "Describe the change.",
   files: [{ path: "NOTES.md", action: "create" }],
+  details: "Describe the change.",
+  traps: [],
+  tests: ["The notes exist."],
   dependsOn: [],
-  covers: ["R-1", "SC-1"],
-  doneWhen: "The notes exist.",
-  commands: [["npm", "test"]],
+  shipsWith: [],
+  covers: ["R-1"],
   permissions: { network: [], secrets: [], writesOutside: [] },
-  phase: "Build",
-  owner: "backend",
+  ...changes,
+});
+
+export const plan = (changes = {}) => ({
+  title: "Write notes",
+  summary: "Add notes.",
+  choices: [],
+  behaviour: "",
+  steps: [planStep()],
+  verify: [["npm", "test"]],
+  notDoing: [],
+  risks: [],
+  breaking: false,
   ...changes,
 });
 
 export const objection = (author: string, severity = "blocker", file = `draft-${author}.md`) => ({
   file,
   severity,
-  quote: `Do the ${author} part simply.`,
+  quote: `Do it the ${author} way.`,
   claim: "This loses data.",
   evidence: "A crash leaves half a file.",
   remedy: "Write it atomically.",
@@ -80,20 +84,23 @@ export const FAILING = {
 };
 
 /** The dullest valid reply to any step, in any repository. */
-export function plainReply(step: string, { seats, peers, ids, referred }: Asked) {
+export function plainReply(step: string, { seats, peers, ids, referred, covers }: Asked) {
   const debated = councilReply(step.replace(/^council-/, ""), seats);
   if (debated) return debated;
   const [phase = "", name = ""] = step.split("/");
   const rationale = `The rationale of ${step}.`;
+  const own = plan({ summary: `Add notes. Do it the ${name} way.`, steps: [planStep({ covers })] });
   const replies = {
     strategy: {
       title: "Write notes",
       intent: "People need notes.",
-      requirements: [{ id: "R-1", text: "There are notes." }],
-      outOfScope: [],
-      assumptions: [],
+      // Whatever was asked, its brief says this.
+      requirements: [{ id: "R-1", text: "There are notes.", quote: "asked for a plan" }],
+      evidence: [],
+      boundary: null,
+      size: "small",
+      depth: "full",
       researchNeeds: [],
-      choices: [],
       questions: [],
       roster: (seats.length > 0 ? seats : ["backend", "testing"]).map((seat) => ({
         name: seat,
@@ -106,45 +113,29 @@ export function plainReply(step: string, { seats, peers, ids, referred }: Asked)
       threats: [{ id: "T-1", category: "tampering", text: "Someone edits the notes." }],
       constraints: [{ id: "SC-1", answers: ["T-1"], text: "The notes are reviewed." }],
     },
-    draft: { plan: proposal(name) },
+    draft: { plan: own },
     review: {
-      plans: peers.map((author) => ({
-        author,
-        strengths: ["It is small.", "It is clear."],
-        alignment: "It fits.",
-      })),
+      plans: peers.map((author) => ({ author, strengths: ["It is small.", "It is clear."] })),
       objections: [],
       positions: ids.map((id) => ({ id, move: "held", text: "A crash test would persuade me." })),
     },
     refine: {
+      yieldTo: null,
       answers: ids.map((id) => ({ id, move: "declined", text: "The file is never half written." })),
-      plan: proposal(name),
-      changes: [],
-      agreements: [],
-      concerns: [],
+      edits: [],
     },
     architecture: {
-      design: "One file.",
-      facts: [],
-      components: [{ name: "Notes", responsibility: "Hold the notes.", guards: ["T-1", "SC-1"] }],
-      decisions: [],
+      chosen: seats[0] ?? null,
       instructions: ids.map((id) => ({ id, change: `S-1 now follows ${id}.` })),
       choices: [],
+      edits: [],
     },
-    specs: { steps: [planStep({ owner: seats[0] })], planWide: [], breaking: false },
-    master: {
-      summary: "Add notes.",
-      traps: [],
-      decisions: [],
-      openItems: [],
-      risks: [],
-      contributions: seats.map((seat) => ({ name: seat, text: "Its part." })),
-    },
+    specs: { edits: [] },
     audit: {
       confirmations: ids.map((id) => ({ id, shown: true, evidence: "It is in S-1." })),
       referrals: referred.map((id) => ({ id, upheld: false, reason: "It stands." })),
       findings: [],
-      summary: "It is sound.",
+      corrections: [],
       verdict: "PASS",
     },
   };

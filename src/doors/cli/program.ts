@@ -3,6 +3,7 @@ import { Argument, Command, CommanderError, Option } from "commander";
 import { messageOf, UsageProblem } from "../../engine/errors.ts";
 import { PROTOCOLS } from "../../protocols/index.ts";
 import { planning } from "../../protocols/planning/protocol.ts";
+import { AskedDepth } from "../../protocols/planning/state.ts";
 import { terminal as safe } from "../../text/index.ts";
 import { secretsIn } from "../environment.ts";
 import { DEMOS, demo } from "./demo.ts";
@@ -21,6 +22,9 @@ const STEERING = [
   { verb: "stop", usage: "", does: "stop a session or a council, until it is resumed" },
   { verb: "resume", usage: "", does: "continue a session or a council from its last commit" },
 ];
+
+const depthOption = (): Option =>
+  new Option("--depth <depth>", "one author and a reviewer, or competing plans").choices(AskedDepth.options);
 
 export function program(terminal: Terminal, exit: (code: number) => void): Command {
   const root = new Command("plan-council")
@@ -52,25 +56,28 @@ export function program(terminal: Terminal, exit: (code: number) => void): Comma
   root.commands
     .find((command) => command.name() === planning.name)
     ?.option("--specialists <a,b>", "fix the panel's seats")
+    .addOption(depthOption())
     .option("--dry-run", "show the files that the panel would start from and the likely cost; needs no key")
     .addOption(
       new Option(
         "--issue <owner/repo#42>",
         "plan an issue on a pull request, or resume its session; needs GITHUB_TOKEN",
-      ).conflicts(["file", "base", "id", "specialists", "dryRun"]),
+      ).conflicts(["file", "base", "id", "specialists", "depth", "dryRun"]),
     )
     .option("--again", "with --issue, start the next session after a merged one");
 
   for (const { verb, usage, does } of STEERING) {
     const command = inRepo(`${verb} <id> ${usage}`.trim(), does).action(async function () {
       const [id = "", ...words] = this.args;
-      const { takeOver } = this.opts();
+      const { takeOver, depth } = this.opts();
+      if (depth) words.unshift(`--depth ${depth}`);
       exit(
         await untilRest(terminal, this.opts(), (service) =>
           service.steer({ id, verb, text: words.join(" "), takeOver }),
         ),
       );
     });
+    if (verb === "replan") command.addOption(depthOption());
     if (verb !== "stop")
       command.option("--take-over", "do not wait for another process that is running the session");
   }

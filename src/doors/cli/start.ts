@@ -1,6 +1,7 @@
 import { toList } from "../../config/config.ts";
 import { UsageProblem } from "../../engine/errors.ts";
 import { screen } from "../../engine/templates.ts";
+import type { Start } from "../../hosts/local/contract.ts";
 import { preview } from "../../hosts/local/preview.ts";
 import type { Protocol } from "../../protocols/protocol.ts";
 import { capsFrom } from "../models/caps.ts";
@@ -14,6 +15,7 @@ interface StartOptions extends RepoOptions {
   base?: string;
   id?: string;
   specialists?: string;
+  depth?: Start["depth"];
   dryRun?: boolean;
   issue?: string;
   again?: boolean;
@@ -37,6 +39,7 @@ export async function start(
     typed: file === undefined,
     base,
     id,
+    depth: options.depth,
     specialists: specialists === undefined ? undefined : toList(specialists),
   };
   if (!options.dryRun) return untilRest(terminal, options, (service) => service.start(input));

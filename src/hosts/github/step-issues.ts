@@ -8,11 +8,11 @@ import { type Filed, StepIssues } from "../../adapters/github/step-issues.ts";
 import { Problem } from "../../engine/errors.ts";
 import type { Session } from "../../engine/session.ts";
 import { type Doc, doc } from "../../engine/templates.ts";
-import { readPlan } from "../../plan/schema.ts";
+import { planIn, readPublished } from "../../plan/published.ts";
 import { branchOf, folderOf, MASTER_PLAN, PLAN_JSON } from "../../protocols/planning/files.ts";
 import { planning } from "../../protocols/planning/protocol.ts";
 import type { State } from "../../protocols/planning/state.ts";
-import { inOrder, stepIssue } from "../../protocols/planning/work.ts";
+import { stepIssue } from "../../protocols/planning/work.ts";
 import { templates } from "../templates.ts";
 import { type Host, peek } from "./host.ts";
 import { slashesIn } from "./slashes.ts";
@@ -33,18 +33,22 @@ export async function fileIssues(
   ref: string,
 ): Promise<FiledSteps> {
   const { state, run, files } = session;
-  const plan = readPlan(files.get(PLAN_JSON));
-  if ("problem" in plan) throw new Problem(`${plan.problem}.`);
+  const file = readPublished(files.get(PLAN_JSON));
+  if ("problem" in file) throw new Problem(`${file.problem}.`);
+  const plan = planIn(file, state.plan);
   const planUrl = `${(await repository.about()).htmlUrl}/blob/${ref}/${folderOf(state.id)}/${MASTER_PLAN}`;
   const tracker = new StepIssues(repository, run.since, state.request.issue ?? undefined);
   const filed = new Map<string, Filed>();
   const issues: FiledSteps["issues"] = [];
-  for (const step of inOrder(plan.steps)) {
+  for (const step of plan.steps) {
     const blockedBy = step.dependsOn.flatMap((id) => filed.get(id) ?? []);
     const issue = await tracker.file({
       key: `step:${state.id}:${step.id}`,
       title: `${step.title} (${step.id} of plan ${state.id})`,
-      body: templates.document(stepIssue(state, plan, step, { planUrl, after: blockedBy }), run.words),
+      body: templates.document(
+        stepIssue(state, { plan, file }, step, { planUrl, after: blockedBy }),
+        run.words,
+      ),
       blockedBy,
     });
     filed.set(step.id, issue);

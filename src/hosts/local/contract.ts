@@ -19,6 +19,7 @@ export const Start = z.object({
     .regex(/^[\p{L}\p{N}][\p{L}\p{N}_-]{0,63}$/u, "Use up to 64 letters, digits, hyphens and underscores.")
     .optional(),
   specialists: z.array(z.string()).readonly().optional(),
+  depth: z.enum(["auto", "quick", "full"], "Choose auto, quick or full.").optional(),
 });
 export type Start = z.input<typeof Start>;
 

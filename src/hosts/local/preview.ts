@@ -9,7 +9,6 @@ import { readStart } from "./request.ts";
 
 /** Guesses at a typical conversation. They have not been measured against a real model. */
 const ASSUMED = { toolTurns: 3, tokensPerToolTurn: 3_000, sessionFileTokens: 6_000, outputTokens: 4_000 };
-const TYPICAL_SEATS = 3;
 const BYTES_PER_TOKEN = 3.5;
 
 export interface Preview {
@@ -22,7 +21,10 @@ export interface Preview {
     usd: number;
     budgetUsd: number;
     assumptions: typeof ASSUMED &
-      Record<"specialists" | "rounds" | "audits" | "preambleTokens", number> & { model: string };
+      Record<"specialists" | "rounds" | "audits" | "preambleTokens", number> & {
+        model: string;
+        depth: string;
+      };
   };
 }
 
@@ -42,7 +44,10 @@ export async function preview(
   const { warnings } = codebase;
   const ranking = await codebase.ranking();
   const preambleTokens = Math.round(Buffer.byteLength(await codebase.preamble()) / BYTES_PER_TOKEN);
-  const specialists = config.specialists.length || TYPICAL_SEATS;
+  const full = config.depth === "full" || (config.depth === "auto" && config.specialists.length > 0);
+  const depth = full ? "full" : "quick";
+  const specialists = (full && config.specialists.length) || 2;
+  const authors = full ? specialists : 1;
 
   let usd = 0;
   for (const {
@@ -51,7 +56,7 @@ export async function preview(
   } of protocol.route.usual()) {
     if (role === undefined) continue;
     const price = priceOf(settings.models[role] ?? settings.model);
-    usd += phaseCost(price, conversations?.(specialists) ?? 1, preambleTokens + ASSUMED.sessionFileTokens);
+    usd += phaseCost(price, conversations?.(authors) ?? 1, preambleTokens + ASSUMED.sessionFileTokens);
   }
   return {
     base,
@@ -61,7 +66,15 @@ export async function preview(
     estimate: {
       usd: Number(usd.toFixed(2)),
       budgetUsd: settings.budgetUsd,
-      assumptions: { model: settings.model, specialists, rounds: 1, audits: 1, preambleTokens, ...ASSUMED },
+      assumptions: {
+        model: settings.model,
+        depth,
+        specialists,
+        rounds: 1,
+        audits: 1,
+        preambleTokens,
+        ...ASSUMED,
+      },
     },
   };
 }

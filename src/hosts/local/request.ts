@@ -24,7 +24,7 @@ export async function readStart(
 ): Promise<Asked> {
   const protocol = protocolNamed(input.kind);
   const { words } = protocol;
-  const { typed, id, specialists, ...start } = checked(Start, input, words.request);
+  const { typed, id, specialists, depth, ...start } = checked(Start, input, words.request);
   const text = typed ? printable(start.text) : visible(start.text);
   if (text.trim() === "") throw new UsageProblem(words.empty);
   if (terminal(text) !== terminal(start.text)) {
@@ -33,7 +33,9 @@ export async function readStart(
   }
   const local = await openLocal(dir);
   const base = await baseOf(local, start.base);
-  const config = withRoster(await configAt(local, base.commit), specialists);
+  const usual = withRoster(await configAt(local, base.commit), specialists);
+  // Seats that are named for this session outrank the config's depth too.
+  const config = { ...usual, depth: depth ?? (specialists ? "full" : usual.depth) };
   return { protocol, git: local.git, config, id, text, base, seats: specialists && config.specialists };
 }
 

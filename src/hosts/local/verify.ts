@@ -5,6 +5,7 @@ import type { Files } from "../../engine/branch.ts";
 import { messageOf, UsageProblem } from "../../engine/errors.ts";
 import { changedSinceSeal, LOG_FILE, readSession, type Session, STATUS_FILE } from "../../engine/session.ts";
 import { branchOf, CONTEXT, folderOf } from "../../protocols/planning/files.ts";
+import { FOLDER_RULES } from "../../protocols/planning/pages.ts";
 import { planning } from "../../protocols/planning/protocol.ts";
 import type { State } from "../../protocols/planning/state.ts";
 import { whereIs } from "./archive.ts";
@@ -95,7 +96,9 @@ function logFaults(versions: readonly Version[]): Fault[] {
 /** Commands and failures write no file of their own. */
 function mayWrite({ step, files }: Version, file: string): boolean {
   if (!files.has(file)) return planning.route.mayDelete(step, file);
-  return step === "brief" ? file === CONTEXT : planning.route.filesOf(step).includes(file);
+  return step === "brief"
+    ? file === CONTEXT || Object.hasOwn(FOLDER_RULES, file)
+    : planning.route.filesOf(step).includes(file);
 }
 
 async function ownershipFaults(git: Git, id: string, versions: readonly Version[]): Promise<Fault[]> {

@@ -26,7 +26,6 @@ export const council: Protocol<State, CouncilReport> = {
 
   state: State,
   route,
-  pinned: [],
   open: briefChange,
   origin: ({ matter }) => ({ onPull: matter.kind === "pull" }),
   topic: ({ state: { matter }, files }) => ({

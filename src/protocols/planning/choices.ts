@@ -1,9 +1,8 @@
 import type { Command } from "../../engine/forum.ts";
 import type { Change } from "../../engine/step.ts";
 import { type Doc, doc } from "../../engine/templates.ts";
-import type { Instruction, State, Strategy } from "./state.ts";
-
-type Choice = Strategy["choices"][number];
+import type { Choice } from "../../plan/schema.ts";
+import type { Instruction, State } from "./state.ts";
 
 const ID = /\bQ[-‑–]?(\d+)\b/gi;
 /** "Q-1: B" picks an option. "Q-1: a table would do" does not. */
@@ -24,23 +23,20 @@ const idsIn = (text: string): string[] => [...text.matchAll(ID)].map(([, number]
 
 const namedIn = ({ about, text }: Instruction): string[] => idsIn(`${about} ${text}`);
 
-/** A new strategy numbers its choices afresh, so an instruction keeps those that it meant. */
-export function outlived(instruction: Instruction, { strategy }: State): Instruction {
+/** A new plan numbers its choices afresh, so an instruction keeps those that it meant. */
+export function outlived(instruction: Instruction, { plan }: State): Instruction {
   const named = namedIn(instruction);
   if (instruction.earlier || named.length === 0) return instruction;
-  return { ...instruction, earlier: strategy?.choices.filter(({ id }) => named.includes(id)) ?? [] };
+  return { ...instruction, earlier: plan?.choices.filter(({ id }) => named.includes(id)) ?? [] };
 }
 
 /** The Q-n for which the plan assumes the recommendation. */
-export function openChoices({ strategy, decided }: State): Choice[] {
-  return (strategy?.choices ?? []).filter((choice) => !decided.some(({ id }) => id === choice.id));
+export function openChoices({ plan, decided }: State): Choice[] {
+  return (plan?.choices ?? []).filter((choice) => !decided.some(({ id }) => id === choice.id));
 }
 
-export function decidedChoices({
-  strategy,
-  decided,
-}: State): { id: string; question: string; answer: string }[] {
-  return (strategy?.choices ?? []).flatMap(({ id, question }) =>
+export function decidedChoices({ plan, decided }: State): { id: string; question: string; answer: string }[] {
+  return (plan?.choices ?? []).flatMap(({ id, question }) =>
     decided.filter((choice) => choice.id === id).map(({ answer }) => ({ id, question, answer })),
   );
 }
@@ -51,7 +47,7 @@ export function decidedChoices({
  */
 export function unanswered(state: State): (Choice & { assumed: string | null })[] {
   const named = state.instructions.filter(({ earlier }) => !earlier).flatMap(namedIn);
-  return (state.strategy?.choices ?? []).flatMap((choice) => {
+  return (state.plan?.choices ?? []).flatMap((choice) => {
     const assumed = state.decided.find(({ id }) => id === choice.id)?.answer ?? null;
     const accepted = state.accepted.some(({ id }) => id === choice.id);
     return accepted || (assumed !== null && named.includes(choice.id)) ? [] : { ...choice, assumed };
@@ -61,7 +57,7 @@ export function unanswered(state: State): (Choice & { assumed: string | null })[
 /** Records each option that an instruction picks by its letter. A Q-n that it only names is open to the Architect. */
 export function withPicks(state: State, { by, text }: Command): State {
   const picks = [...text.matchAll(PICK)].flatMap(([, number, letter = ""]) => {
-    const choice = state.strategy?.choices.find(({ id }) => id === `Q-${number}`);
+    const choice = state.plan?.choices.find(({ id }) => id === `Q-${number}`);
     const answer = choice?.options["ABC".indexOf(letter.toUpperCase())];
     return choice && answer ? { id: choice.id, answer } : [];
   });

@@ -8,8 +8,9 @@ import { firstWord, slashIn } from "../../text/slash.ts";
 import type { Protocol, Slash } from "../protocol.ts";
 import { accept, isPlainAssent, withPicks } from "./choices.ts";
 import { openBlockers, withPosts } from "./ledger.ts";
+import { marksOf } from "./revision.ts";
 import { rosterIn } from "./roster.ts";
-import { Instruction, type State } from "./state.ts";
+import { AskedDepth, Instruction, type State } from "./state.ts";
 
 export const VERBS: Protocol["verbs"] = {
   revise: { usage: "<text...>", does: "change a plan as you say, or answer a Q-n" },
@@ -75,7 +76,7 @@ function reopened(state: State, audits: number): State {
   return {
     ...state,
     audits: { ...state.audits, max: Math.max(state.audits.max, state.audits.current + audits) },
-    revised: atRest || (!state.revised && state.steps.length > 0) ? state.steps : state.revised,
+    revised: state.plan && (atRest || !state.revised) ? marksOf(state.plan.steps) : state.revised,
   };
 }
 
@@ -87,7 +88,13 @@ function redesign(state: State, audits: number): Pick<Change<State>, "state" | "
   };
 }
 
-function replan(state: State, { by, text }: Command): Change<State> | Doc {
+/** A phone turns two hyphens into a dash. */
+const DEPTH_FLAG = /(?<=^|\s)(?:--|[–—])depth(?:[=\s]+|$)(\w*)[.,]?/i;
+
+function replan(state: State, { by, text: typed }: Command): Change<State> | Doc {
+  const text = typed.replace(DEPTH_FLAG, "").trim();
+  const depth = AskedDepth.safeParse(DEPTH_FLAG.exec(typed)?.[1]?.toLowerCase() ?? state.seating.depth).data;
+  if (!depth) return doc("planning/answers/no-depth");
   const questions = state.phase === "questions" ? (state.strategy?.questions ?? []) : [];
   if (questions.length > 0 && text.trim() === "") return doc("planning/answers/questions-first");
   let { fixed } = state.seating;
@@ -99,11 +106,11 @@ function replan(state: State, { by, text }: Command): Change<State> | Doc {
   }
   return {
     subject: `replan: asked by ${by}`,
-    rationale: text,
+    rationale: typed,
     outcome: "replan",
     state: {
       ...reopened(state, state.audits.grant),
-      seating: { ...state.seating, fixed },
+      seating: { ...state.seating, fixed, depth },
       amendments: [...state.amendments, ...(text.trim() ? [{ by, text, questions }] : [])],
     },
   };

@@ -10,7 +10,7 @@ export const Consensus = z.object({
 });
 export type Consensus = z.infer<typeof Consensus>;
 
-/** `positives` has one count for each specialist. */
+/** `positives` has one count for each specialist who reviews. */
 export function measure(
   open: string[],
   positives: readonly number[],

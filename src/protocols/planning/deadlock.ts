@@ -7,7 +7,7 @@ import { route } from "../council/route.ts";
 import { newCouncil } from "../council/steps/brief.ts";
 import { CONSTRAINTS, planAfter, STRATEGY } from "./files.ts";
 import { described, openBlockers } from "./ledger.ts";
-import { partiesOf } from "./panel.ts";
+import { contendersOf } from "./panel.ts";
 import type { State } from "./state.ts";
 
 const name = "council";
@@ -43,7 +43,7 @@ export const deadlock: StepKind<State, "done"> = {
         background: (files) => [
           STRATEGY,
           CONSTRAINTS,
-          ...partiesOf(state).map((party) => planAfter(files, party.name, rounds.current)),
+          ...contendersOf(state).map((author) => planAfter(files, author, rounds.current)),
         ],
         get: (outer) => outer.council ?? council,
         set: (outer, inner) => ({ ...outer, council: inner }),

@@ -20,8 +20,8 @@ export type ObjectionText = z.infer<typeof ObjectionText>;
 const Post = z.object({
   round: z.int(),
   by: z.string(),
-  /** The last two are a maintainer's rulings. */
-  move: z.enum(["adopted", "declined", "withdrawn", "held", "overruled", "upheld"]),
+  /** `overruled` and `upheld` are a maintainer's rulings. */
+  move: z.enum(["adopted", "declined", "withdrawn", "held", "overruled", "upheld", "yielded"]),
   text: z.string(),
 });
 export type Post = z.infer<typeof Post>;
@@ -46,7 +46,7 @@ const Standing = z.enum([
   "disputed",
   /** Against a requirement or a constraint, so it is the Auditor's to weigh. */
   "referred",
-  /** A concern left standing after a refine, which nobody answers. */
+  /** In a session of format 1: a concern left standing after a refine, which nobody answers. */
   "noted",
   ...Post.shape.move.exclude(["held"]).options,
 ]);
@@ -125,11 +125,8 @@ export function described(objection: Objection): Described {
 /** The files that a specialist may object to, each with its author. */
 type Targets = ReadonlyMap<string, string>;
 
-export function targetsOf(
-  name: string,
-  plans: readonly (readonly [file: string, author: string])[],
-): Targets {
-  return new Map([...plans.filter(([, author]) => author !== name), ...UPSTREAM]);
+export function targetsOf(plans: readonly [file: string, author: string][]): Targets {
+  return new Map([...plans, ...UPSTREAM]);
 }
 
 export function targetProblems(texts: readonly ObjectionText[], targets: Targets): string[] {
@@ -138,26 +135,29 @@ export function targetProblems(texts: readonly ObjectionText[], targets: Targets
     .map(({ file }) => `You cannot object to ${file}. Name one of: ${[...targets.keys()].join(", ")}.`);
 }
 
-export function quoteProblems(texts: readonly ObjectionText[], files: Files): string[] {
+/** A reviewer is shown a plan's own text, which its file may have had to escape. */
+export function quoteProblems(texts: readonly ObjectionText[], files: Files, shown: string): string[] {
   return texts
-    .filter(({ file, quote }) => lineOf(files.get(file) ?? "", quote) === null)
+    .filter(({ file, quote }) => lineOf(`${files.get(file)}\n${shown}`, quote) === null)
     .map(({ file, quote }) => `${file} does not contain ${JSON.stringify(quote)}. Copy the passage exactly.`);
 }
 
-type Party = Pick<Objection, "round" | "raisedIn" | "raiser"> & { targets: Targets };
-
-/** Enters a specialist's moves, and numbers its new objections. Identity comes from the step, never from the reply. */
-export function enter<S extends { ledger: Objection[]; objectionsRaised: number }>(
-  state: S,
-  { targets, ...from }: Party,
-  moves: readonly (Pick<Post, "move" | "text"> & { id: string })[],
+/** Numbers new objections. Identity comes from the step, never from the reply. */
+export function raise(
   texts: readonly (ObjectionText & Pick<Objection, "severity">)[],
-): { state: S; raised: Objection[] } {
-  const raised = texts.map((text, index) => {
-    const id = `O-${state.objectionsRaised + index + 1}`;
-    return Objection.parse({ ...text, ...from, id, author: targets.get(text.file), posts: [] });
+  from: Pick<Objection, "round" | "raiser">,
+  targets: Targets,
+  raisedSoFar: number,
+): Objection[] {
+  return texts.map((text, index) => {
+    const id = `O-${raisedSoFar + index + 1}`;
+    return Objection.parse({
+      ...text,
+      ...from,
+      id,
+      raisedIn: "review",
+      author: targets.get(text.file),
+      posts: [],
+    });
   });
-  const posts = moves.map((move) => ({ ...move, round: from.round, by: from.raiser }));
-  const ledger = [...withPosts(state.ledger, posts), ...raised];
-  return { state: { ...state, ledger, objectionsRaised: state.objectionsRaised + raised.length }, raised };
 }

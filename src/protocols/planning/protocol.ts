@@ -2,6 +2,7 @@ import { doc, screen } from "../../engine/templates.ts";
 import type { Protocol } from "../protocol.ts";
 import { obey, read, VERBS } from "./commands.ts";
 import { branchOf, CONTEXT, folderOf } from "./files.ts";
+import { migrate } from "./format-1.ts";
 import { Report, reportOf } from "./report.ts";
 import { route } from "./route.ts";
 import { State } from "./state.ts";
@@ -26,8 +27,7 @@ export const planning: Protocol<State, Report> = {
 
   state: State,
   route,
-  // The strategy's entry holds the core intent, and the audit's holds the latest lessons.
-  pinned: ["strategy", "audit"],
+  migrate,
   open: briefChange,
   origin: ({ base, request }) => ({ ref: base.ref, issue: request.issue ?? undefined }),
   topic: ({ state, files }) => ({ commit: state.base.commit, request: files.get(CONTEXT) ?? "" }),

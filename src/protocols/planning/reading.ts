@@ -1,10 +1,15 @@
-import type { StepInput } from "../../engine/step.ts";
-import { type Prompt, prompt } from "../../engine/templates.ts";
-import { CONSTRAINTS, planAfter, STRATEGY } from "./files.ts";
+import type { Question, StepInput } from "../../engine/step.ts";
+import { prompt } from "../../engine/templates.ts";
+import { passagesOf } from "./evidence.ts";
+import { CONSTRAINTS, CONTEXT, planAfter, STRATEGY } from "./files.ts";
 import { described, type Objection } from "./ledger.ts";
-import { type Instruction, rosterOf, type State } from "./state.ts";
+import type { Instruction, State } from "./state.ts";
 
-export interface Reading {
+interface Reading {
+  /** The Planner's passages. A step that only weighs what others wrote looks up the little that it needs. */
+  evidence?: boolean;
+  /** These authors' plans, as they stood after a round. */
+  plans?: { of: readonly string[]; round: number };
   /** Those that do not exist are passed over. */
   files?: readonly (string | undefined)[];
   /** Shown with their evidence and answers. */
@@ -14,27 +19,45 @@ export interface Reading {
   instructions?: readonly Instruction[];
 }
 
-/** What a step reads of its session: the strategy, the constraints and the log, and then what it names. */
-export function reading(
+/** What a step reads: the request, the strategy, the constraints and the chosen plan, and then what it names. */
+export async function reading(
   input: StepInput,
-  { files = [], objections = [], closed = [], instructions = [] }: Reading = {},
-): Prompt {
-  const present = [STRATEGY, CONSTRAINTS, ...files].flatMap((name) => {
-    const text = name && input.files.get(name);
-    return text ? [{ name, text }] : [];
-  });
-  return prompt("planning/reading", {
-    log: input.log,
-    files: present,
-    objections: objections.map(described),
-    closed: closed.map(described),
-    instructions,
-  });
-}
-
-/** Each specialist's plan as the panel left it. */
-export function finalPlans(input: StepInput, state: State): string[] {
-  return rosterOf(state).map(({ name }) => planAfter(input.files, name, state.rounds.current));
+  state: State,
+  { evidence = false, plans, files = [], objections = [], closed = [], instructions = [] }: Reading = {},
+): Promise<Pick<Question<unknown>, "reading" | "preamble">> {
+  const { strategy, security, plan: chosen } = state;
+  const rivals = (plans?.of ?? []).map((by) => ({
+    by,
+    file: planAfter(input.files, by, plans?.round ?? 0),
+    plan: state.plans[by],
+  }));
+  // A plan from before plans were values is only in its file.
+  const names = [
+    STRATEGY,
+    security?.threats.length ? CONSTRAINTS : undefined,
+    ...rivals.map(({ file, plan }) => (plan ? undefined : file)),
+    ...files,
+  ];
+  const passages = evidence ? await passagesOf(input.repo, strategy?.evidence ?? []) : [];
+  return {
+    preamble: evidence && passages.length === 0,
+    reading: prompt("planning/reading", {
+      request: input.files.get(CONTEXT) ?? "",
+      amendments: state.amendments,
+      passages,
+      files: names.flatMap((name) => {
+        const text = name && input.files.get(name);
+        return text ? { name, text } : [];
+      }),
+      plans: [
+        ...rivals.filter(({ plan }) => plan),
+        ...(chosen ? [{ by: null, file: null, plan: chosen }] : []),
+      ],
+      objections: objections.map(described),
+      closed: closed.map(described),
+      instructions,
+    }),
+  };
 }
 
 /** Why a step that has run before runs again. */

@@ -30,6 +30,7 @@ export async function researched<R extends { researchNeeds: string[] }>(
   const { sources, strategy } = await input.ask({
     persona: question.persona,
     reading: question.reading,
+    should: async (reply) => (await question.should?.(reply.strategy)) ?? [],
     aside: { name: "research", persona: PLANNER },
     job: job(JSON.stringify(draft)),
     ids: question.ids,

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { z } from "zod";
-import type { PlanStep } from "../../plan/schema.ts";
+import type { Edit } from "../../plan/edits.ts";
+import { type Plan, PlanStep } from "../../plan/schema.ts";
 import { type State, StepMark } from "./state.ts";
 
 const Named = StepMark.pick({ id: true, title: true });
@@ -11,32 +12,33 @@ export type Revision = z.infer<typeof Revision>;
 
 const numberOf = ({ id }: Named): number => Number(id.slice("S-".length));
 
-export function withSteps(state: State, steps: readonly PlanStep[]): State {
+export function marksOf(steps: readonly PlanStep[] = []): StepMark[] {
   const digest = (step: PlanStep): string =>
-    createHash("sha256").update(JSON.stringify(step)).digest("hex").slice(0, 16);
-  return {
-    ...state,
-    steps: steps.map((step) => ({ id: step.id, title: step.title, digest: digest(step) })),
-    stepsNumbered: Math.max(state.stepsNumbered, ...steps.map(numberOf)),
-  };
+    createHash("sha256")
+      .update(JSON.stringify(PlanStep.parse(step)))
+      .digest("hex")
+      .slice(0, 16);
+  return steps.map((step) => ({ id: step.id, title: step.title, digest: digest(step) }));
 }
 
-/** People refer to steps by id, so an id never moves to another step. */
-export function idProblems(steps: readonly Named[], state: State): string[] {
-  return steps.flatMap((step) => {
-    const namesakes = state.steps.filter(({ title }) => title === step.title).map(({ id }) => id);
-    if (namesakes.length > 0 && !namesakes.includes(step.id)) {
-      return `"${step.title}" was ${namesakes[0]}, and must keep that id.`;
-    }
-    const known = [...state.steps, ...(state.revised ?? [])].some(({ id }) => id === step.id);
-    return known || numberOf(step) > state.stepsNumbered
-      ? []
-      : `${step.id} was a step that has been dropped. Number new steps from S-${state.stepsNumbered + 1}.`;
+export function withPlan(state: State, plan: Plan): State {
+  return { ...state, plan, stepsNumbered: Math.max(state.stepsNumbered, ...plan.steps.map(numberOf)) };
+}
+
+/** People refer to a chosen plan's steps and choices by id, so an id never moves to another, and a choice stays. */
+export function idProblems(edits: readonly Edit[], { plan, stepsNumbered }: State): string[] {
+  return edits.flatMap((edit) => {
+    if (edit.op === "remove" && edit.in.startsWith("Q-"))
+      return `${edit.in} is the maintainers' to answer, and stays.`;
+    return plan && edit.op === "step" && numberOf(edit.step) <= stepsNumbered
+      ? `${edit.step.id} has been used. Number new steps from S-${stepsNumbered + 1}.`
+      : [];
   });
 }
 
 /** What has become of the steps since a maintainer last asked for a change. */
-export function revisionOf({ steps, revised }: State): Revision | null {
+export function revisionOf({ plan, revised }: State): Revision | null {
+  const steps = marksOf(plan?.steps);
   if (!revised) return null;
   const revision: Revision = { added: [], changed: [], dropped: [], kept: [] };
   for (const { id, title, digest } of steps) {

@@ -1,12 +1,10 @@
 import { z } from "zod";
-import { Citation } from "../../context/citation.ts";
 import { Text } from "../../engine/reply.ts";
-import { idLike } from "../../plan/schema.ts";
+import { Size } from "../../plan/length.ts";
+import { Choice, idLike, Plan } from "../../plan/schema.ts";
 import { State as Council } from "../council/state.ts";
 import { Consensus } from "./consensus.ts";
 import { Objection } from "./ledger.ts";
-
-// In every list that a model writes, the item ends on a short field: after long prose, lists get cut short.
 
 export const Seat = z.object({ focus: Text, name: z.string() });
 export type Seat = z.infer<typeof Seat>;
@@ -15,14 +13,26 @@ export type Seat = z.infer<typeof Seat>;
 export const AskedSeat = z.object({ name: z.string(), focus: z.string().nullable() });
 export type AskedSeat = z.infer<typeof AskedSeat>;
 
+export const Depth = z.enum(["quick", "full"]);
+export const AskedDepth = z.enum(["auto", ...Depth.options]);
+
+/** Lines of a file at the base commit. */
+export const Passage = z.object({ path: z.string(), from: z.int(), to: z.int() });
+export type Passage = z.infer<typeof Passage>;
+
 export const Strategy = z.object({
   title: Text,
   intent: Text,
-  requirements: z.array(z.object({ text: Text, id: idLike("R") })),
-  outOfScope: z.array(Text),
-  /** The first option is the default. */
-  choices: z.array(z.object({ question: Text, options: z.array(Text).min(2).max(3), id: idLike("Q") })),
+  /** Each with the words of the request that ask for it. */
+  requirements: z.array(z.object({ text: Text, quote: z.string(), id: idLike("R") })),
+  /** What everyone would otherwise look up. */
+  evidence: z.array(Passage),
+  /** The trust boundary that the change touches, if any. */
+  boundary: Text.nullable(),
+  size: Size,
+  depth: Depth,
   questions: z.array(Text),
+  /** In a quick session: the author, and then the reviewer. */
   roster: z.array(Seat),
 });
 export type Strategy = z.infer<typeof Strategy>;
@@ -67,7 +77,7 @@ export const Instruction = z.object({
   /** What it changed, in the Architect's words. */
   change: z.string().nullable(),
   /** The Q-n that it names, once their strategy has been replaced. */
-  earlier: Strategy.shape.choices.optional(),
+  earlier: z.array(Choice).optional(),
 });
 export type Instruction = z.infer<typeof Instruction>;
 
@@ -87,8 +97,12 @@ export const State = z.object({
   base: z.object({ ref: z.string(), commit: z.string() }),
   /** The issue's session before this one. */
   previous: z.string().nullable(),
-  /** The seats that were asked for, if any, and the repository's own specialists. */
-  seating: z.object({ fixed: z.array(AskedSeat), custom: z.record(z.string(), z.string()) }),
+  /** The depth and the seats that were asked for, and the repository's own specialists. */
+  seating: z.object({
+    depth: AskedDepth,
+    fixed: z.array(AskedSeat),
+    custom: z.record(z.string(), z.string()),
+  }),
   /** What maintainers said to the Planner with `replan`, and the questions that it answered. */
   amendments: z.array(z.object({ by: z.string(), text: z.string(), questions: z.array(z.string()) })),
   instructions: z.array(Instruction),
@@ -98,8 +112,13 @@ export const State = z.object({
   strategy: Strategy.nullable(),
   security: Security.nullable(),
   reviews: z.array(z.object({ round: z.int(), by: z.string(), alignment: z.string(), strengths: z.int() })),
-  /** By specialist: how many agreements its refined plans have named. */
-  agreements: z.record(z.string(), z.int()),
+  /** By author, until one is chosen. */
+  plans: z.record(z.string(), Plan),
+  /** By author: the seat to whose plan it has yielded. */
+  yields: z.record(z.string(), z.string()),
+  /** The chosen plan as it stands, and its author. */
+  plan: Plan.nullable(),
+  chosen: z.string().nullable(),
   /** Counts across a REPLAN too, so that no id is used twice. */
   objectionsRaised: z.int(),
   ledger: z.array(Objection),
@@ -109,24 +128,29 @@ export const State = z.object({
   /** The Q-n that have an answer: a maintainer's own, or one that the Architect read in an instruction. */
   decided: z.array(z.object({ answer: Text, id: z.string() })),
   /** The Q-n that a maintainer has answered with a letter, or with `accept`. */
-  accepted: z.array(z.object({ id: z.string(), by: z.string() })).default([]),
-  steps: z.array(StepMark),
+  accepted: z.array(z.object({ id: z.string(), by: z.string() })),
   /** The highest number that a step has had. */
   stepsNumbered: z.int(),
   /** The steps as they stood when a maintainer last asked for a change. */
   revised: z.array(StepMark).nullable(),
-  /** The parts of the master plan that each step's issue repeats. */
-  overview: z
-    .object({
-      summary: z.string(),
-      traps: z.array(z.object({ fact: z.string(), path: z.string(), line: z.int().nullable() })),
-    })
-    .nullable(),
-  /** By the file that makes them. */
-  citations: z.record(z.string(), z.array(Citation)),
   audit: z.object({ verdict: Verdict, summary: z.string(), findings: z.array(z.string()) }).nullable(),
 });
 export type State = z.infer<typeof State>;
+
+/** All that a strategy is the ground of, as it is before any has been written. */
+export const UNPLANNED = {
+  status: {},
+  reviews: [],
+  plans: {},
+  yields: {},
+  plan: null,
+  chosen: null,
+  ledger: [],
+  consensus: [],
+  council: null,
+  decided: [],
+  accepted: [],
+} satisfies Partial<State>;
 
 export function rosterOf(state: State): Seat[] {
   return state.strategy?.roster ?? [];

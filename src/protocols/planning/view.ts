@@ -17,7 +17,7 @@ export function view(session: Session<State>, surroundings: Surroundings): View 
     title: `Plan: ${state.request.title}`,
     words: session.run.words,
     comment: doc("planning/status", report),
-    reviews: state.reviews.map((review) => reviewOf(session, review)),
+    reviews: state.reviews.flatMap((review) => reviewOf(session, review) ?? []),
     // Only a PASS shows that the change is really in the plan.
     replies: (state.phase === "passed" ? state.instructions : []).map((instruction) => ({
       to: instruction.command,
@@ -29,7 +29,8 @@ export function view(session: Session<State>, surroundings: Surroundings): View 
   };
 }
 
-function reviewOf(session: Session<State>, review: State["reviews"][number]): Review {
+/** A review with nothing to say is committed, and not posted. */
+function reviewOf(session: Session<State>, review: State["reviews"][number]): Review | undefined {
   const { ledger, strategies } = session.state;
   const raised = ledger.filter(
     ({ raiser, round, raisedIn }) => raiser === review.by && round === review.round && raisedIn === "review",
@@ -41,6 +42,7 @@ function reviewOf(session: Session<State>, review: State["reviews"][number]): Re
           .map((post) => ({ ...post, id }))
       : [],
   );
+  if (raised.length + positions.length === 0) return undefined;
   const bySeverity = (severity: Objection["severity"]): Objection[] =>
     raised.filter((one) => one.severity === severity);
   const [blockers, concerns] = [bySeverity("blocker"), bySeverity("concern")];
@@ -72,10 +74,10 @@ function threadOf({ state, files }: Session<State>, objection: Objection): Threa
 }
 
 function mergeMessage(state: State, approvedBy: readonly string[]): NonNullable<View["merge"]> {
-  const { id, request, strategy, audits } = state;
+  const { id, request, plan, audits } = state;
   const approved = unanswered(state).map((choice) => choice.id);
   return {
-    subject: `Plan: ${strategy?.title ?? request.title}`,
+    subject: `Plan: ${plan?.title ?? request.title}`,
     body: [
       `PASS on audit ${audits.current}.\n${agreement(state)}.\nThe plan is ${folderOf(id)}/${MASTER_PLAN}.`,
       ...(approved.length > 0

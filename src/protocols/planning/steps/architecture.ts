@@ -1,26 +1,31 @@
-import { z } from "zod";
-import { Citation, citationProblems, locate } from "../../../context/citation.ts";
+import { type ZodType, z } from "zod";
 import { onceEach, pluck, plural, Text } from "../../../engine/reply.ts";
 import { solo } from "../../../engine/route.ts";
+import type { Change } from "../../../engine/step.ts";
 import { doc, prompt } from "../../../engine/templates.ts";
+import type { Plan } from "../../../plan/schema.ts";
 import { withAnswers } from "../choices.ts";
 import { ADVICE } from "../deadlock.ts";
-import { ARCHITECTURE } from "../files.ts";
+import { ARCHITECTURE, MASTER_PLAN } from "../files.ts";
+import { openBlockers } from "../ledger.ts";
+import { authorsOf, contendersOf, isQuick, onThePlan } from "../panel.ts";
 import { ARCHITECT, officerBrief } from "../personas.ts";
-import { finalPlans, findingsOf, reading } from "../reading.ts";
+import { findingsOf, reading } from "../reading.ts";
+import { idProblems, withPlan } from "../revision.ts";
+import { askForPlan, EDITS, limitsOf, type Rework, WHOLE } from "../rework.ts";
 import { State } from "../state.ts";
-import { Fact } from "./draft.ts";
 
-const Reply = z.object({
+const Decision = z.object({
   rationale: Text,
-  design: Text,
-  facts: z.array(Fact),
-  components: z.array(z.object({ responsibility: Text, guards: z.array(z.string()), name: Text })).min(1),
-  decisions: z.array(z.object({ context: Text, decision: Text, consequence: Text, title: Text })),
+  /** The author of the plan that the edits are to. */
+  chosen: z.string().nullable(),
   instructions: z.array(z.object({ change: Text, id: z.string() })),
   choices: State.shape.decided,
 });
-type Reply = z.infer<typeof Reply>;
+type Decision = z.infer<typeof Decision>;
+
+const owedBy = ({ instructions }: State): string[] =>
+  instructions.flatMap(({ id, change }) => (change ? [] : id));
 
 export const architecture = solo<State>({
   name: "architecture",
@@ -28,66 +33,93 @@ export const architecture = solo<State>({
   writes: [ARCHITECTURE],
   number: (state) => state.designs + 1,
   round: (state) => state.rounds.current,
+  conversations: (authors) => Number(authors > 1),
+  byCode(state) {
+    const [chosen = ""] = authorsOf(state);
+    const plan = state.plans[chosen];
+    const settled = isQuick(state) && !state.council && owedBy(state).length === 0;
+    return settled && plan
+      ? decided(state, plan, { rationale: "", chosen, instructions: [], choices: [] })
+      : undefined;
+  },
   async run(input, state) {
-    const again = input.files.has(ARCHITECTURE);
-    const owed = state.instructions.filter(({ change }) => change === null).map(({ id }) => id);
-    const reply = await input.ask({
-      persona: officerBrief(ARCHITECT),
-      reading: reading(input, {
-        files: [...finalPlans(input, state), ADVICE, ARCHITECTURE],
-        objections: state.ledger,
+    const owed = owedBy(state);
+    const candidates = contendersOf(state).filter((name) => state.plans[name]);
+    const whole = !state.plan && candidates.length === 0;
+    const Reply: ZodType<Decision & Rework> = whole ? Decision.extend(WHOLE) : Decision.extend(EDITS);
+    // A plan of format 1 says more in its files than its value holds.
+    const older = whole || (state.plan && !state.chosen) ? [ARCHITECTURE, MASTER_PLAN] : [];
+    const { reply, plan } = await askForPlan(input, state, {
+      ...(await reading(input, state, {
+        plans: { of: state.plan ? [] : authorsOf(state), round: state.rounds.current },
+        files: [ADVICE, ...older],
+        objections: [...new Set([...onThePlan(state), ...openBlockers(state.ledger)])],
         instructions: state.instructions,
-      }),
+      })),
+      persona: officerBrief(ARCHITECT),
       job: prompt("planning/architecture", {
-        again,
-        findings: findingsOf(state),
+        ...limitsOf(state),
+        candidates,
+        whole,
         owed,
+        findings: state.plan ? findingsOf(state) : [],
         instructed: state.instructions.length > 0,
+        disputed: openBlockers(state.ledger).length > 0,
         council: state.council,
+        nextStep: state.plan ? state.stepsNumbered + 1 : null,
       }),
-      ids: { instructions: owed },
+      ids: { chosen: candidates, instructions: owed },
       reply: Reply,
+      before: ({ chosen }) => state.plan ?? state.plans[candidates.find((name) => name === chosen) ?? ""],
+      anyLength: owed.length > 0,
       must: (given) => [
-        ...mappingProblems(given, state),
+        ...(candidates.length === 0 || candidates.includes(given.chosen ?? "")
+          ? []
+          : [`chosen must be one of: ${candidates.join(", ")}.`]),
         ...onceEach("instructions", pluck(given.instructions, "id"), owed),
         ...choiceProblems(given, state),
+        ...idProblems("edits" in given ? given.edits : [], state),
       ],
-      should: (given) => citationProblems(input, given.facts),
     });
-    const facts = await locate(input, reply.facts);
-    return (latest) => ({
-      subject: `architecture: ${plural(reply.components.length, "component")}, ${plural(reply.decisions.length, "decision")}`,
-      rationale: reply.rationale,
-      files: { [ARCHITECTURE]: doc("planning/architecture", { ...reply, facts }) },
-      outcome: "done",
-      state: {
-        ...withAnswers(latest, reply.choices),
-        designs: latest.designs + 1,
-        instructions: latest.instructions.map((instruction) => ({
-          ...instruction,
-          change: reply.instructions.find(({ id }) => id === instruction.id)?.change ?? instruction.change,
-        })),
-        citations: { ...latest.citations, [ARCHITECTURE]: Citation.array().parse(reply.facts) },
-      },
-    });
+    const chosen = candidates.length > 0 ? reply.chosen : state.chosen;
+    const edits = "edits" in reply ? reply.edits.length : 0;
+    return (latest) => decided(latest, plan, { ...reply, chosen }, edits);
   },
 });
 
-function mappingProblems({ components }: Reply, { security }: State): string[] {
-  const wanted = [...(security?.threats ?? []), ...(security?.constraints ?? [])].map(({ id }) => id);
-  const mapped = components.flatMap(({ guards }) => guards);
-  return [
-    ...wanted.filter((id) => !mapped.includes(id)).map((id) => `No component guards ${id}.`),
-    ...mapped
-      .filter((id) => !wanted.includes(id))
-      .map((id) => `guards names ${id}, which is no threat or constraint.`),
-  ];
+function decided(state: State, plan: Plan, decision: Decision, edits = 0): Change<State, "done"> {
+  const { rationale, chosen, instructions, choices } = decision;
+  const guards = (state.security?.constraints ?? []).map(({ id, answers }) => ({
+    id,
+    answers,
+    steps: plan.steps.flatMap((step) => (step.covers.includes(id) ? step.id : [])),
+  }));
+  const what = state.plan || !chosen ? "revised" : `the plan of ${chosen}`;
+  return {
+    subject: `architecture: ${what}${edits > 0 ? `, with ${plural(edits, "edit")}` : ""}`,
+    rationale,
+    files: {
+      [ARCHITECTURE]: doc("planning/architecture", { ...decision, title: plan.title, edits, guards }),
+    },
+    outcome: "done",
+    state: {
+      ...withPlan(withAnswers(state, choices), plan),
+      chosen,
+      plans: {},
+      designs: state.designs + 1,
+      instructions: state.instructions.map((instruction) => ({
+        ...instruction,
+        change: instructions.find(({ id }) => id === instruction.id)?.change ?? instruction.change,
+      })),
+    },
+  };
 }
 
 /** A Q-n is a person's to answer. */
-function choiceProblems({ choices }: Reply, { strategy, instructions }: State): string[] {
+function choiceProblems({ choices, chosen }: Decision, { plan, plans, instructions }: State): string[] {
   if (instructions.length === 0) return choices.map(({ id }) => `No maintainer has answered ${id}.`);
-  return choices
-    .filter(({ id }) => !strategy?.choices.some((choice) => choice.id === id))
-    .map(({ id }) => `choices names ${id}, which the strategy does not have.`);
+  const known = pluck((plan ?? plans[chosen ?? ""])?.choices ?? [], "id");
+  return choices.flatMap(({ id }) =>
+    known.includes(id) ? [] : `choices names ${id}, which the plan does not have.`,
+  );
 }

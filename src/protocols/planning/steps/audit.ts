@@ -1,23 +1,28 @@
 import { z } from "zod";
-import { citationProblems } from "../../../context/citation.ts";
 import { onceEach, pluck, plural, Text } from "../../../engine/reply.ts";
 import { solo } from "../../../engine/route.ts";
 import type { StepInput } from "../../../engine/step.ts";
 import { doc, prompt } from "../../../engine/templates.ts";
-import { type Check, checkSpecs } from "../../../plan/checks.ts";
-import { readPlan } from "../../../plan/schema.ts";
-import { ARCHITECTURE, AUDIT, CONTEXT, MASTER_PLAN, PLAN_JSON, SPECS } from "../files.ts";
+import { checkPlan, located, rewritingProblems } from "../../../plan/checks.ts";
+import { applyEdits, Correction } from "../../../plan/edits.ts";
+import { lengthProblems } from "../../../plan/length.ts";
+import type { Plan } from "../../../plan/schema.ts";
+import { decidedChoices } from "../choices.ts";
+import { AUDIT, MASTER_PLAN, PLAN_JSON } from "../files.ts";
 import { standing } from "../ledger.ts";
+import { chosenPlan, finalFiles } from "../pages.ts";
+import { onThePlan } from "../panel.ts";
 import { AUDITOR, officerBrief } from "../personas.ts";
 import { findingsOf, reading } from "../reading.ts";
+import { faultsOf } from "../rework.ts";
 import { type State, Verdict } from "../state.ts";
 
 const Reply = z.object({
   rationale: Text,
   confirmations: z.array(z.object({ evidence: Text, id: z.string(), shown: z.boolean() })),
   referrals: z.array(z.object({ reason: Text, id: z.string(), upheld: z.boolean() })),
+  corrections: z.array(Correction),
   findings: z.array(z.object({ finding: Text, evidence: Text, remedy: Text, blocking: z.boolean() })),
-  summary: Text,
   verdict: Verdict,
 });
 type Reply = z.infer<typeof Reply>;
@@ -25,80 +30,91 @@ type Reply = z.infer<typeof Reply>;
 export const audit = solo<State, Verdict | "exhausted">({
   name: "audit",
   persona: AUDITOR,
-  writes: [AUDIT],
+  writes: [AUDIT, MASTER_PLAN, PLAN_JSON],
   number: (state) => state.audits.current + 1,
   round: (state) => state.rounds.current,
   async run(input, state) {
     const number = state.audits.current + 1;
-    const checks = await runChecks(input, state);
-    const adopted = standing(state.ledger, "adopted").filter(({ severity }) => severity === "blocker");
-    const promised = [...adopted, ...state.instructions].map(({ id }) => id);
-    const referred = standing(state.ledger, "referred").map(({ id }) => id);
+    const plan = chosenPlan(state);
+    const checks = await checkPlan(plan, state, input);
+    const failed = checks.flatMap(({ problems }) => problems);
+    const adopted = standing(onThePlan(state), "adopted").filter(({ severity }) => severity === "blocker");
+    const referrals = standing(state.ledger, "referred");
+    const promised = pluck([...adopted, ...state.instructions], "id");
+    const referred = pluck(referrals, "id");
+    const earlier = findingsOf(state);
+    const passes = (reply: Reply): boolean =>
+      reply.verdict === "PASS" && obstacles(reply, failed).length === 0;
     const reply = await input.ask({
-      persona: officerBrief(AUDITOR),
-      reading: reading(input, {
-        files: [ARCHITECTURE, SPECS, MASTER_PLAN],
-        objections: state.ledger,
+      ...(await reading(input, state, {
+        evidence: true,
+        objections: [...adopted, ...referrals],
         instructions: state.instructions,
-      }),
-      job: prompt("planning/audit", {
-        request: input.files.get(CONTEXT) ?? "",
-        amendments: state.amendments,
-        failed: checks.flatMap(({ problems }) => problems),
-        earlier: findingsOf(state),
-        promised,
-        referred,
-      }),
+      })),
+      persona: officerBrief(AUDITOR),
+      job: prompt("planning/audit", { failed, earlier, promised, referred, decided: decidedChoices(state) }),
       ids: { confirmations: promised, referrals: referred },
       reply: Reply,
       must: (given) => [
         ...onceEach("confirmations", pluck(given.confirmations, "id"), promised),
         ...onceEach("referrals", pluck(given.referrals, "id"), referred),
-        ...(given.verdict !== "PASS" && obstacles(given, checks).length === 0
+        ...(given.verdict !== "PASS" && obstacles(given, failed).length === 0
           ? [`A ${given.verdict} needs at least one blocking finding, or nobody can act on it.`]
           : []),
       ],
+      async should(given) {
+        const after = passes(given) ? await corrected(plan, given, state, input) : plan;
+        return "problems" in after
+          ? after.problems
+          : lengthProblems(after, state.strategy?.size ?? "large", plan);
+      },
     });
 
-    const findings = obstacles(reply, checks);
+    // Corrections come after the verdict, so none can earn a PASS. One that cannot be made takes the PASS away.
+    const after = passes(reply) ? await corrected(plan, reply, state, input) : plan;
+    const findings = [...obstacles(reply, failed), ...("problems" in after ? after.problems : [])];
     const verdict = verdictOf(reply, findings);
-    return (latest) => ({
-      subject: `audit: ${verdict}${findings.length > 0 ? `, ${plural(findings.length, "finding")}` : ""}`,
-      rationale: [reply.rationale, ...findings.map((finding) => `Lesson: ${finding}`)].join("\n\n"),
-      files: {
-        [AUDIT]: doc("planning/audit", { ...reply, said: reply.verdict, verdict, checks, number }),
-      },
-      seal: true,
-      outcome: verdict !== "PASS" && number >= latest.audits.max ? "exhausted" : verdict,
-      state: {
+    const corrections = verdict === "PASS" ? reply.corrections : [];
+    const tally =
+      findings.length > 0 ? plural(findings.length, "finding") : plural(corrections.length, "correction");
+    return (latest) => {
+      const audited = {
         ...latest,
+        plan: "problems" in after ? plan : after,
         audits: { ...latest.audits, current: number },
-        audit: { verdict, summary: reply.summary, findings },
-      },
-    });
+        audit: { verdict, summary: reply.rationale, findings },
+      };
+      const page = { ...reply, said: reply.verdict, verdict, checks, number, corrections };
+      const unmade = "problems" in after ? after.problems : [];
+      return {
+        subject: `audit: ${verdict}${findings.length + corrections.length > 0 ? `, ${tally}` : ""}`,
+        rationale: [reply.rationale, ...findings].join("\n\n"),
+        // The Auditor read the plan, and not its files, so the seal must be of files made from that very plan.
+        files: { ...finalFiles(audited), [AUDIT]: doc("planning/audit", { ...page, unmade }) },
+        seal: true,
+        outcome: verdict !== "PASS" && number >= latest.audits.max ? "exhausted" : verdict,
+        state: audited,
+      };
+    };
   },
 });
 
-async function runChecks(input: StepInput, state: State): Promise<Check[]> {
-  const plan = readPlan(input.files.get(PLAN_JSON));
-  const missing = [ARCHITECTURE, SPECS, MASTER_PLAN].filter((name) => !input.files.get(name)?.trim());
-  return [
-    {
-      name: "plan",
-      problems: [
-        ...("problem" in plan ? [plan.problem] : []),
-        ...missing.map((name) => `${name} is missing.`),
-      ],
-    },
-    { name: "citations", problems: await citationProblems(input, Object.values(state.citations).flat()) },
-    ...("problem" in plan ? [] : await checkSpecs(plan, state, input.repo)),
-  ];
+async function corrected(
+  plan: Plan,
+  { corrections }: Reply,
+  state: State,
+  input: StepInput,
+): Promise<Plan | { problems: string[] }> {
+  const after = applyEdits(plan, corrections);
+  if ("problems" in after) return after;
+  const problems = [...rewritingProblems(after, input), ...(await faultsOf(after, state, input))];
+  return problems.length > 0 ? { problems } : located(after, input);
 }
 
 /** All that stands between this plan and a PASS. */
-function obstacles({ confirmations, referrals, findings }: Reply, checks: readonly Check[]): string[] {
+function obstacles({ confirmations, referrals, findings }: Reply, failed: readonly string[]): string[] {
   return [
-    ...checks.flatMap(({ problems }) => problems),
+    ...failed,
     ...confirmations
       .filter(({ shown }) => !shown)
       .map(({ id, evidence }) => `${id} does not show in the plan: ${evidence}`),

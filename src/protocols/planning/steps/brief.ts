@@ -3,9 +3,10 @@ import { doc } from "../../../engine/templates.ts";
 import { printable } from "../../../text/index.ts";
 import { type Remark, type Request, refuseIfTooLong, shown, withinRoom } from "../../request.ts";
 import { CONTEXT } from "../files.ts";
+import { FOLDER_RULES } from "../pages.ts";
 import { rosterIn } from "../roster.ts";
 import { route } from "../route.ts";
-import type { AskedSeat, State } from "../state.ts";
+import { type AskedSeat, type State, UNPLANNED } from "../state.ts";
 
 const COMMENT_CHARACTERS = 100_000;
 
@@ -23,6 +24,7 @@ export function briefChange(request: Request): Change<State> {
     subject: `brief: ${title}`,
     rationale: `Authorised by ${by}. The plan is for commit ${base.commit}.`,
     files: {
+      ...FOLDER_RULES,
       [CONTEXT]: doc("planning/context", { title, issue, authorisedBy: by, body, comments, leftOut, base }),
     },
     state: {
@@ -30,30 +32,24 @@ export function briefChange(request: Request): Change<State> {
       phase: route.first,
       rounds: { current: 0, max: config.max_rounds },
       audits: { current: 0, max: config.max_audits, grant: config.max_audits },
-      status: {},
+      ...UNPLANNED,
       request: { title, issue, by },
       base,
       previous: request.previous ?? null,
-      seating: { fixed: seatsOf(request, body, comments), custom: config.custom_specialists },
+      seating: {
+        depth: config.depth,
+        fixed: seatsOf(request, body, comments),
+        custom: config.custom_specialists,
+      },
       amendments: [],
       instructions: [],
       strategies: 0,
       designs: 0,
       strategy: null,
       security: null,
-      reviews: [],
-      agreements: {},
       objectionsRaised: 0,
-      ledger: [],
-      consensus: [],
-      council: null,
-      decided: [],
-      accepted: [],
-      steps: [],
       stepsNumbered: 0,
       revised: null,
-      overview: null,
-      citations: {},
       audit: null,
     },
   };

@@ -6,6 +6,7 @@ import { measure, outcomeOf } from "../consensus.ts";
 import { convene, DISPUTE } from "../deadlock.ts";
 import { consensusFile } from "../files.ts";
 import { described, openBlockers, standing } from "../ledger.ts";
+import { reviewersOf } from "../panel.ts";
 import { rosterOf, type State } from "../state.ts";
 
 type Outcome = ReturnType<typeof outcomeOf>;
@@ -27,19 +28,22 @@ function count(state: State): Change<State, Outcome> {
     strengths: state.reviews
       .filter(({ by }) => by === name)
       .reduce((sum, { strengths }) => sum + strengths, 0),
-    agreements: state.agreements[name] ?? 0,
+    yieldsTo: state.yields[name] ?? null,
     blockers: open.filter(({ raiser }) => raiser === name).length,
   }));
   const now = measure(
     open.map(({ id }) => id),
-    signals.map(({ adopted, strengths, agreements }) => adopted + strengths + agreements),
+    signals
+      .filter(({ name }) => reviewersOf(state).includes(name))
+      .map(({ adopted, strengths, yieldsTo }) => adopted + strengths + (yieldsTo ? 2 : 0)),
     state.consensus,
   );
   const counted = { ...state, consensus: [...state.consensus, now] };
   const outcome = outcomeOf(counted.consensus, state.rounds.max);
   const rounds = outcome === "again" ? { ...state.rounds, current: now.round + 1 } : state.rounds;
   const after = outcome === "deadlock" ? convene(counted) : { files: {}, state: { ...counted, rounds } };
-  const page = doc("planning/consensus", { ...now, outcome, signals, blockers: open.map(described) });
+  const closed = state.ledger.filter((objection) => !open.includes(objection)).map(described);
+  const page = doc("planning/consensus", { ...now, outcome, signals, closed, blockers: open.map(described) });
   return {
     subject: `consensus: ${now.level} in round ${now.round}, ${plural(open.length, "open blocker")}`,
     rationale: "",

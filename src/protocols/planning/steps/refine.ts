@@ -1,42 +1,32 @@
-import { z } from "zod";
-import { citationProblems, locate } from "../../../context/citation.ts";
+import { type ZodType, z } from "zod";
 import { onceEach, pluck, Text } from "../../../engine/reply.ts";
 import type { StepKind } from "../../../engine/route.ts";
-import type { Step } from "../../../engine/step.ts";
+import type { Change, Step } from "../../../engine/step.ts";
 import { doc, prompt } from "../../../engine/templates.ts";
-import { planAfter, refinedFile, reviewFile } from "../files.ts";
-import {
-  enter,
-  ledgerBefore,
-  ObjectionText,
-  quoteProblems,
-  standing,
-  targetProblems,
-  targetsOf,
-} from "../ledger.ts";
-import { atWork, begin, finish, partiesOf } from "../panel.ts";
+import type { Plan } from "../../../plan/schema.ts";
+import { refinedFile } from "../files.ts";
+import { ledgerBefore, standing, withPosts } from "../ledger.ts";
+import { shownPlan } from "../pages.ts";
+import { atWork, begin, contendersOf, finish } from "../panel.ts";
 import { SPECIALIST, specialist, specialistBrief } from "../personas.ts";
 import { reading } from "../reading.ts";
+import { askForPlan, EDITS, limitsOf, type Rework, WHOLE } from "../rework.ts";
 import type { Seat, State } from "../state.ts";
-import { Proposal } from "./draft.ts";
 
 const Move = z.enum(["adopted", "declined"]);
 
-const Reply = z.object({
+const Answers = z.object({
   rationale: Text,
+  yieldTo: z.string().nullable(),
   answers: z.array(z.object({ text: Text, move: Move, id: z.string() })),
-  plan: Proposal,
-  changes: z.array(Text),
-  agreements: z.array(z.object({ point: Text, peer: z.string() })),
-  concerns: z.array(ObjectionText),
 });
-type Reply = z.infer<typeof Reply>;
+type Answers = z.infer<typeof Answers>;
 
 export const refine: StepKind<State, "done"> = {
   name: "refine",
   roles: [SPECIALIST],
   writes: ({ who, number }) => [refinedFile(who, number)],
-  conversations: (seats) => (seats > 1 ? seats : 0),
+  conversations: (authors) => authors,
   enter: (state) => begin(state, "refine"),
   due: (state) => atWork(state, "refine").map((seat) => refineStep(state, seat)),
 };
@@ -44,70 +34,89 @@ export const refine: StepKind<State, "done"> = {
 function refineStep(state: State, seat: Seat): Step<State, "done"> {
   const round = state.rounds.current;
   const { name } = seat;
+  const ledger = ledgerBefore(state.ledger, round, "refine");
+  const unanswered = standing(ledger, "unanswered");
+  const owed = unanswered.flatMap(({ id, author }) => (author === name ? id : []));
+  const rivals = contendersOf(state).filter((other) => other !== name);
+  const own = state.plans[name];
   return {
     id: `refine-${round}/${name}`,
     persona: specialist(name),
     round,
     async run(input) {
-      const parties = partiesOf(state).map((party) => party.name);
-      const plans = parties.map((party) => [planAfter(input.files, party, round - 1), party] as const);
-      const targets = targetsOf(name, plans);
-      const ledger = ledgerBefore(state.ledger, round, "refine");
-      const unanswered = standing(ledger, "unanswered");
-      const owed = unanswered.filter(({ author }) => author === name).map(({ id }) => id);
-
-      const reply = await input.ask({
+      if (own && owed.length === 0)
+        return (latest) => refined(latest, name, own, { rationale: "", yieldTo: null, answers: [] });
+      const Reply: ZodType<Answers & Rework> = own ? Answers.extend(EDITS) : Answers.extend(WHOLE);
+      const { reply, plan } = await askForPlan(input, state, {
+        ...(await reading(input, state, {
+          plans: { of: contendersOf(state), round: round - 1 },
+          objections: unanswered,
+          closed: ledger.filter((objection) => !unanswered.includes(objection)),
+          instructions: state.instructions,
+        })),
         persona: specialistBrief(seat, state.seating.custom),
-        reading: reading(input, {
-          files: [...plans.map(([file]) => file), ...parties.map((party) => reviewFile(party, round))],
-          // This round's objections are in the reviews already.
-          objections: unanswered.filter((objection) => objection.round < round),
-          closed: ledger.filter((objection) => objection.round < round && !unanswered.includes(objection)),
-        }),
-        job: prompt("planning/refine", {
-          round,
-          owed,
-          own: planAfter(input.files, name, round - 1),
-          targets: [...targets.keys()],
-        }),
-        ids: { answers: owed },
+        job: prompt("planning/refine", { name, owed, rivals, whole: !own, ...limitsOf(state) }),
+        ids: { answers: owed, yieldTo: rivals },
         reply: Reply,
-        must: (given) => [
-          ...onceEach("answers", pluck(given.answers, "id"), owed),
-          ...targetProblems(given.concerns, targets),
-          ...given.agreements
-            .filter(({ peer }) => peer === name || !parties.includes(peer))
-            .map(({ peer }) => `agreements names "${peer}", who is not one of your peers in this round.`),
-        ],
-        should: async (given) => [
-          ...(await citationProblems(input, given.plan.facts)),
-          ...quoteProblems(given.concerns, input.files),
-        ],
+        before: () => own,
+        unchecked: ({ yieldTo }) => yieldTo !== null,
+        must: ({ yieldTo, answers, ...rework }) => {
+          if (yieldTo !== null)
+            return rivals.includes(yieldTo)
+              ? []
+              : [`yieldTo may be only: ${[...rivals, "null"].join(", ")}.`];
+          const idle = "edits" in rework && rework.edits.length === 0;
+          const adopted = answers.filter(({ move }) => idle && move === "adopted");
+          return [
+            ...onceEach("answers", pluck(answers, "id"), owed),
+            ...adopted.map(({ id }) => `${id} is adopted, but nothing is edited.`),
+          ];
+        },
       });
-      const plan = { ...reply.plan, facts: await locate(input, reply.plan.facts) };
-
-      return (latest) => {
-        const concerns = reply.concerns.map((concern) => ({ ...concern, severity: "concern" as const }));
-        const party = { round, raisedIn: "refine" as const, raiser: name, targets };
-        const { state: after, raised } = enter(latest, party, reply.answers, concerns);
-        const agreed = (after.agreements[name] ?? 0) + reply.agreements.length;
-        return {
-          subject: `refine(${name}): ${tally(reply)}`,
-          rationale: reply.rationale,
-          files: {
-            [refinedFile(name, round)]: doc("planning/refined", { ...reply, seat, round, plan, raised }),
-          },
-          ...finish({ ...after, agreements: { ...after.agreements, [name]: agreed } }, name, "refine"),
-        };
-      };
+      return (latest) =>
+        reply.yieldTo === null
+          ? refined(latest, name, plan, reply)
+          : yielded(latest, name, reply.yieldTo, reply);
     },
   };
 }
 
-function tally({ answers }: Reply): string {
-  const parts = Move.options.flatMap((move) => {
-    const ids = answers.filter((answer) => answer.move === move).map(({ id }) => id);
-    return ids.length > 0 ? [`${move} ${ids.join(", ")}`] : [];
+function refined(
+  state: State,
+  name: string,
+  plan: Plan,
+  { rationale, answers }: Answers,
+): Change<State, "done"> {
+  const round = state.rounds.current;
+  const posts = answers.map((answer) => ({ ...answer, round, by: name }));
+  const tally = Move.options.flatMap((move) => {
+    const ids = answers.flatMap((answer) => (answer.move === move ? answer.id : []));
+    return ids.length > 0 ? `${move} ${ids.join(", ")}` : [];
   });
-  return parts.join("; ") || "nothing to answer";
+  const after = { ...state, plans: { ...state.plans, [name]: plan }, ledger: withPosts(state.ledger, posts) };
+  return {
+    subject: `refine(${name}): ${tally.join("; ") || "nothing to answer"}`,
+    rationale,
+    files: {
+      [refinedFile(name, round)]: doc("planning/refined", { name, round, answers, plan: shownPlan(plan) }),
+    },
+    ...finish(after, name, "refine"),
+  };
+}
+
+/** The objections to a plan close with it. Two may yield to each other at once, and then the second is asked again. */
+function yielded(state: State, name: string, to: string, { rationale }: Answers): Change<State, "done"> {
+  if (!contendersOf(state).includes(to))
+    return { subject: `refine(${name}): ${to} yielded first`, rationale, state };
+  const round = state.rounds.current;
+  const posts = standing(state.ledger, "unanswered", "disputed")
+    .filter(({ author }) => author === name)
+    .map(({ id }) => ({ id, round, by: name, move: "yielded" as const, text: rationale }));
+  const after = { ...state, yields: { ...state.yields, [name]: to }, ledger: withPosts(state.ledger, posts) };
+  return {
+    subject: `refine(${name}): yields to ${to}`,
+    rationale,
+    files: { [refinedFile(name, round)]: doc("planning/yielded", { name, round, to, rationale }) },
+    ...finish(after, name, "refine"),
+  };
 }

@@ -5,24 +5,25 @@ import type { Step } from "../../../engine/step.ts";
 import { doc, prompt } from "../../../engine/templates.ts";
 import { planAfter, reviewFile } from "../files.ts";
 import {
-  enter,
   ledgerBefore,
   type Objection,
   ObjectionText,
   quoteProblems,
+  raise,
   Severity,
   standing,
   targetProblems,
   targetsOf,
+  withPosts,
 } from "../ledger.ts";
-import { atWork, begin, finish, partiesOf, peersOf } from "../panel.ts";
+import { atWork, begin, contendersOf, finish, peersOf } from "../panel.ts";
 import { SPECIALIST, specialist, specialistBrief } from "../personas.ts";
 import { reading } from "../reading.ts";
 import { rosterOf, type Seat, type State } from "../state.ts";
 
 const Reply = z.object({
   rationale: Text,
-  plans: z.array(z.object({ strengths: z.array(Text), alignment: Text, author: z.string() })),
+  plans: z.array(z.object({ strengths: z.array(Text), author: z.string() })),
   objections: z.array(z.object({ ...ObjectionText.shape, severity: Severity })),
   positions: z.array(z.object({ text: Text, move: z.enum(["withdrawn", "held"]), id: z.string() })),
 });
@@ -32,7 +33,7 @@ export const review: StepKind<State, "done"> = {
   name: "review",
   roles: [SPECIALIST],
   writes: ({ who, number }) => [reviewFile(who, number)],
-  conversations: (seats) => (seats > 1 ? seats : 0),
+  conversations: (authors) => authors,
   enter: (state) => begin(state, "review"),
   due: (state) => atWork(state, "review").map((seat) => reviewStep(state, seat)),
 };
@@ -45,57 +46,56 @@ function reviewStep(state: State, seat: Seat): Step<State, "done"> {
     persona: specialist(name),
     round,
     async run(input) {
-      const plans = partiesOf(state).map(
-        (party) => [planAfter(input.files, party.name, round - 1), party.name] as const,
-      );
-      const targets = targetsOf(name, plans);
+      const peers = peersOf(state, name);
+      const targets = targetsOf(peers.map((peer) => [planAfter(input.files, peer, round - 1), peer]));
       const ledger = ledgerBefore(state.ledger, round, "review");
       const disputed = standing(ledger, "disputed");
-      const own = disputed.filter(({ raiser }) => raiser === name).map(({ id }) => id);
-      const peers = peersOf(state, name);
-
+      const own = disputed.flatMap(({ id, raiser }) => (raiser === name ? id : []));
+      const files = [...targets.keys()];
       const reply = await input.ask({
-        persona: specialistBrief(seat, state.seating.custom),
-        reading: reading(input, {
-          files: plans.map(([file]) => file),
+        ...(await reading(input, state, {
+          evidence: round === 1,
+          plans: { of: contendersOf(state), round: round - 1 },
           objections: disputed,
           closed: ledger.filter((objection) => !disputed.includes(objection)),
-        }),
-        job: prompt("planning/review", {
-          round,
-          maxRounds: state.rounds.max,
-          peers,
-          own,
-          targets: [...targets.keys()],
-        }),
-        ids: { plans: peers, positions: own },
+          instructions: state.instructions,
+        })),
+        persona: specialistBrief(seat, state.seating.custom),
+        job: prompt("planning/review", { round, maxRounds: state.rounds.max, peers, own }),
+        ids: { plans: peers, positions: own, file: files },
         reply: Reply,
         must: (given) => [
           ...onceEach("plans", pluck(given.plans, "author"), peers),
           ...onceEach("positions", pluck(given.positions, "id"), own),
           ...targetProblems(given.objections, targets),
         ],
-        should: (given) => quoteProblems(given.objections, input.files),
+        should: (given) => quoteProblems(given.objections, input.files, stringsIn(state.plans).join("\n")),
       });
 
       return (latest) => {
-        const party = { round, raisedIn: "review" as const, raiser: name, targets };
-        const { state: after, raised } = enter(latest, party, reply.positions, reply.objections);
-        const review = {
-          round,
-          by: name,
-          alignment: reply.plans.map(({ author, alignment }) => `${author}: ${alignment}`).join("\n\n"),
-          strengths: reply.plans.flatMap(({ strengths }) => strengths).length,
+        const raised = raise(reply.objections, { round, raiser: name }, targets, latest.objectionsRaised);
+        const posts = reply.positions.map((position) => ({ ...position, round, by: name }));
+        const strengths = pluck(reply.plans, "strengths").flat().length;
+        const reviews = [...latest.reviews, { round, by: name, alignment: reply.rationale, strengths }];
+        const after = {
+          ...latest,
+          objectionsRaised: latest.objectionsRaised + raised.length,
+          ledger: [...withPosts(latest.ledger, posts), ...raised],
+          reviews: inPanelOrder(reviews, latest),
         };
         return {
           subject: `review(${name}): ${tally(raised, reply)}`,
           rationale: reply.rationale,
           files: { [reviewFile(name, round)]: doc("planning/review", { ...reply, name, round, raised }) },
-          ...finish({ ...after, reviews: inPanelOrder([...after.reviews, review], after) }, name, "review"),
+          ...finish(after, name, "review"),
         };
       };
     },
   };
+}
+
+function stringsIn(value: unknown): string[] {
+  return typeof value === "string" ? [value] : Object.values(value ?? {}).flatMap(stringsIn);
 }
 
 /** A step that failed is committed after its peers, which must not show in the plan. */

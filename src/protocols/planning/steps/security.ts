@@ -1,8 +1,10 @@
 import { z } from "zod";
 import { pluck, plural, repeated, Text } from "../../../engine/reply.ts";
 import { solo } from "../../../engine/route.ts";
+import type { Change } from "../../../engine/step.ts";
 import { doc, prompt } from "../../../engine/templates.ts";
 import { CONSTRAINTS } from "../files.ts";
+import { isQuick } from "../panel.ts";
 import { officerBrief, SECURITY_COUNSEL } from "../personas.ts";
 import { findingsOf, reading } from "../reading.ts";
 import { Security, type State } from "../state.ts";
@@ -14,23 +16,32 @@ export const security = solo<State>({
   persona: SECURITY_COUNSEL,
   writes: [CONSTRAINTS],
   number: (state) => state.strategies,
+  conversations: (authors) => Number(authors > 1),
+  byCode: (state) =>
+    isQuick(state) && state.strategy?.boundary === null
+      ? constrained(state, { rationale: "", threats: [], constraints: [] })
+      : undefined,
   async run(input, state) {
-    const { rationale, ...security } = await input.ask({
+    const reply = await input.ask({
+      ...(await reading(input, state, { evidence: true })),
       persona: officerBrief(SECURITY_COUNSEL),
-      reading: reading(input),
       job: prompt("planning/security", { earlier: state.security, findings: findingsOf(state) }),
       reply: Reply,
       must: (given) => problemsOf(given),
     });
-    return (latest) => ({
-      subject: `security: ${plural(security.threats.length, "threat")}, ${plural(security.constraints.length, "constraint")}`,
-      rationale,
-      files: { [CONSTRAINTS]: doc("planning/security", { rationale, ...security }) },
-      outcome: "done",
-      state: { ...latest, security, rounds: { ...latest.rounds, current: 1 } },
-    });
+    return (latest) => constrained(latest, reply);
   },
 });
+
+function constrained(state: State, { rationale, ...security }: z.infer<typeof Reply>): Change<State, "done"> {
+  return {
+    subject: `security: ${plural(security.threats.length, "threat")}, ${plural(security.constraints.length, "constraint")}`,
+    rationale,
+    files: { [CONSTRAINTS]: doc("planning/security", { rationale, ...security }) },
+    outcome: "done",
+    state: { ...state, security, rounds: { ...state.rounds, current: 1 } },
+  };
+}
 
 function problemsOf({ threats, constraints }: Security): string[] {
   const ids = threats.map(({ id }) => id);

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { lineOf } from "../../../context/citation.ts";
 import type { Files } from "../../../engine/branch.ts";
 import { onceEach, pluck, plural, repeated, Text } from "../../../engine/reply.ts";
 import { solo } from "../../../engine/route.ts";
@@ -7,25 +8,18 @@ import type { Question } from "../../../engine/step.ts";
 import { doc, prompt } from "../../../engine/templates.ts";
 import { translate } from "../../../engine/translate.ts";
 import { outlived } from "../choices.ts";
+import { EVIDENCE_LINES, evidenceProblems } from "../evidence.ts";
 import { AUDIT, CONTEXT, folderOf, MASTER_PLAN, STRATEGY } from "../files.ts";
+import { FOLDER_RULES } from "../pages.ts";
 import { BUILT_IN_SPECIALISTS, MOST_SEATS, officerBrief, PLANNER, seatNameProblem } from "../personas.ts";
 import { findingsOf, reading } from "../reading.ts";
 import { researched } from "../research.ts";
-import { type Seat, type State, Strategy } from "../state.ts";
-
-const { title, intent, requirements, outOfScope, choices, questions, roster } = Strategy.shape;
+import { type State, Strategy, UNPLANNED } from "../state.ts";
 
 const Reply = z.object({
   rationale: Text,
-  title,
-  intent,
-  requirements,
-  outOfScope,
-  assumptions: z.array(Text),
+  ...Strategy.shape,
   researchNeeds: z.array(Text),
-  choices,
-  questions,
-  roster,
   rosterWasRequested: z.boolean(),
   inEnglish: z.boolean(),
 });
@@ -38,97 +32,101 @@ export const strategy = solo<State, "planned" | "unclear">({
   mayDelete: (file) => file !== CONTEXT,
   number: (state) => state.strategies + 1,
   async run(input, state) {
-    const earlierPlan =
-      state.previous && (await input.repo.read(`${folderOf(state.previous)}/${MASTER_PLAN}`));
-    const fixed = state.seating.fixed.map(({ name }) => name);
+    const { previous, seating, ledger, instructions } = state;
+    const earlierPlan = previous && (await input.repo.read(`${folderOf(previous)}/${MASTER_PLAN}`));
+    const fixed = pluck(seating.fixed, "name");
     const brief = {
-      request: input.files.get(CONTEXT) ?? "",
       earlierPlan: earlierPlan ?? null,
       again: state.strategies > 0,
       findings: findingsOf(state),
-      amendments: state.amendments,
       fixed,
-      custom: Object.entries(state.seating.custom).map(([name, description]) => ({ name, description })),
+      depth: seating.depth,
+      lines: EVIDENCE_LINES,
+      custom: Object.entries(seating.custom).map(([name, description]) => ({ name, description })),
     };
+    const asked = [input.files.get(CONTEXT), ...pluck([...state.amendments, ...instructions], "text")].join(
+      "\n",
+    );
     const question: Question<Reply> = {
+      ...(await reading(input, state, { files: [AUDIT], objections: ledger, instructions })),
+      preamble: true,
       persona: officerBrief(PLANNER),
-      reading: reading(input, {
-        files: [AUDIT],
-        objections: state.ledger,
-        instructions: state.instructions,
-      }),
       job: prompt("planning/strategy", brief),
       ids: { roster: fixed },
       reply: Reply,
-      must: (draft) => problemsOf(draft, state),
+      must: (draft) => [...rosterProblems(draft, state), ...requirementProblems(draft, asked)],
+      should: ({ evidence }) => evidenceProblems(input.repo, evidence),
     };
     const given = await researched(input, question, (draft) =>
       prompt("planning/research", { ...brief, draft }),
     );
-    const reply = { ...given, roster: given.roster.map((seat) => asAsked(seat, state)) };
+    const reply = { ...given, ...panelOf(given, state) };
     const words = reply.inEnglish ? {} : await translate(input, PLANNER, officerBrief(PLANNER), reply.intent);
     const waits = reply.questions.length > 0;
-    const seats = reply.roster.map(({ name }) => name).join(", ");
     return (latest) => ({
       subject: waits
         ? `strategy: ${plural(reply.questions.length, "question")} for a maintainer`
-        : `strategy: ${plural(reply.requirements.length, "requirement")}; seats ${seats}`,
-      rationale: `${reply.rationale}\n\nCore intent: ${reply.intent}`,
+        : `strategy: ${reply.depth}; seats ${pluck(reply.roster, "name").join(", ")}`,
+      rationale: reply.rationale,
       outcome: waits ? "unclear" : "planned",
       words,
       files: { ...downstream(input.files), [STRATEGY]: doc("planning/strategy", reply) },
       state: {
         ...latest,
+        ...UNPLANNED,
         strategies: latest.strategies + 1,
         strategy: Strategy.parse(reply),
         rounds: { ...latest.rounds, current: 0 },
-        status: {},
-        reviews: [],
-        agreements: {},
-        ledger: [],
-        consensus: [],
-        council: null,
-        decided: [],
-        accepted: [],
         // They still bind, but what they changed was in the plan that is being cleared.
-        instructions: latest.instructions.map((instruction) => ({
-          ...outlived(instruction, latest),
-          change: null,
-        })),
-        citations: {},
+        instructions: latest.instructions.map((one) => ({ ...outlived(one, latest), change: null })),
       },
     });
   },
 });
 
-function asAsked(seat: Seat, { seating }: State): Seat {
-  return { ...seat, focus: seating.fixed.find(({ name }) => name === seat.name)?.focus ?? seat.focus };
+/** A depth that was asked for stands. Otherwise a named panel or a trust boundary makes it full. */
+function panelOf(
+  reply: Reply,
+  { seating: { fixed, depth: asked } }: State,
+): Pick<Strategy, "depth" | "roster"> {
+  const needsPanel = fixed.length > 0 || reply.rosterWasRequested || reply.boundary !== null;
+  const depth = asked !== "auto" ? asked : needsPanel ? "full" : reply.depth;
+  const roster = reply.roster.map((seat) => ({
+    ...seat,
+    focus: fixed.find(({ name }) => name === seat.name)?.focus ?? seat.focus,
+  }));
+  return { depth, roster: depth === "quick" ? roster.slice(0, 2) : roster };
 }
 
 /** A new strategy clears all that was built on the old one. History keeps it. */
 function downstream(files: Files): Record<string, null> {
-  const kept = [CONTEXT, STATUS_FILE, LOG_FILE];
-  return Object.fromEntries(
-    [...files.keys()].filter((name) => !kept.includes(name)).map((name) => [name, null]),
-  );
+  const kept = [CONTEXT, STATUS_FILE, LOG_FILE, ...Object.keys(FOLDER_RULES)];
+  return Object.fromEntries([...files.keys()].flatMap((name) => (kept.includes(name) ? [] : [[name, null]])));
 }
 
-function problemsOf(reply: Reply, { seating }: State): string[] {
-  const names = reply.roster.map(({ name }) => name);
-  const problems = [
-    ...repeated("requirements", pluck(reply.requirements, "id")),
-    ...repeated("choices", pluck(reply.choices, "id")),
-    ...names.flatMap((name) => seatNameProblem(name) ?? []),
+function requirementProblems({ requirements, questions }: Reply, asked: string): string[] {
+  return [
+    ...repeated("requirements", pluck(requirements, "id")),
+    ...(requirements.length + questions.length === 0 ? ["Give at least one requirement."] : []),
+    ...requirements
+      .filter(({ quote }) => lineOf(asked.toLowerCase(), quote.toLowerCase()) === null)
+      .map(
+        ({ id, quote }) =>
+          `Nobody asked for ${JSON.stringify(quote)}. Copy the request's words, or drop ${id}.`,
+      ),
   ];
+}
+
+function rosterProblems(reply: Reply, { seating }: State): string[] {
+  const names = pluck(reply.roster, "name");
+  const problems = names.flatMap((name) => seatNameProblem(name) ?? []);
   if (reply.questions.length > 0) return problems;
-  if (reply.requirements.length === 0) problems.push("Give at least one requirement.");
   if (seating.fixed.length > 0)
     return [...problems, ...onceEach("roster", names, pluck(seating.fixed, "name"))];
 
   const fewest = reply.rosterWasRequested ? 1 : 2;
-  if (names.length < fewest || names.length > MOST_SEATS) {
+  if (names.length < fewest || names.length > MOST_SEATS)
     problems.push(`The roster has ${plural(names.length, "seat")}; it needs ${fewest} to ${MOST_SEATS}.`);
-  }
   const known = [...BUILT_IN_SPECIALISTS, ...Object.keys(seating.custom)];
   const unknown = reply.rosterWasRequested ? [] : names.filter((name) => !known.includes(name));
   return [

@@ -1,0 +1,71 @@
+import { Problem } from "../../engine/errors.ts";
+import { pluck } from "../../engine/reply.ts";
+import type { Change } from "../../engine/step.ts";
+import { doc } from "../../engine/templates.ts";
+import { branches } from "../../plan/order.ts";
+import { publish } from "../../plan/published.ts";
+import type { Plan, PlanStep } from "../../plan/schema.ts";
+import { decidedChoices, openChoices } from "./choices.ts";
+import { consensusFile, MASTER_PLAN, PLAN_JSON } from "./files.ts";
+import { described, dissent, openBlockers } from "./ledger.ts";
+import { onThePlan } from "./panel.ts";
+import { rosterOf, type State } from "./state.ts";
+
+type Files = NonNullable<Change<State>["files"]>;
+type ShownStep = PlanStep & { touches: { action: string; paths: string[] }[]; needsPermissions: boolean };
+
+export function shownStep(step: PlanStep): ShownStep {
+  const touches = (["create", "change", "delete"] as const)
+    .map((action) => ({
+      action,
+      paths: step.files.flatMap((file) => (file.action === action ? file.path : [])),
+    }))
+    .filter(({ paths }) => paths.length > 0);
+  return { ...step, touches, needsPermissions: Object.values(step.permissions).flat().length > 0 };
+}
+
+/** A plan as templates show it. */
+export function shownPlan(plan: Plan): Omit<Plan, "steps"> & { steps: ShownStep[]; branches: boolean } {
+  return { ...plan, steps: plan.steps.map(shownStep), branches: branches(plan.steps) };
+}
+
+export function fileCount({ steps }: Plan): number {
+  return new Set(steps.flatMap(({ files }) => pluck(files, "path"))).size;
+}
+
+export function chosenPlan({ plan }: State): Plan {
+  if (plan) return plan;
+  throw new Problem("The session has lost its plan. Revert the edit to status.yaml, or replan.");
+}
+
+/** They keep the panel's working papers out of people's and agents' searches and diffs. */
+export const FOLDER_RULES: Files = {
+  ".ignore": doc("planning/ignore"),
+  ".gitattributes": doc("planning/attributes"),
+};
+
+/** The two files that leave the session. They come straight from the record, so no model can soften the dissent. */
+export function finalFiles(state: State): Files {
+  const plan = chosenPlan(state);
+  const open = openBlockers(state.ledger);
+  const constraints = state.security?.constraints ?? [];
+  const requirements = state.strategy?.requirements ?? [];
+  const about = { session: state.id, base: state.base.commit, requirements, constraints };
+  return {
+    [PLAN_JSON]: { json: publish(plan, about, state.chosen ?? rosterOf(state)[0]?.name ?? "") },
+    [MASTER_PLAN]: doc("planning/master-plan", {
+      plan: { ...shownPlan(plan), choices: openChoices(state) },
+      base: state.base.commit.slice(0, 8),
+      fileCount: fileCount(plan),
+      previous: state.previous,
+      decided: decidedChoices(state),
+      constraints,
+      open: open.map(described),
+      council: state.council,
+      dissent: dissent(onThePlan(state))
+        .filter((objection) => !open.includes(objection))
+        .map(described),
+      record: consensusFile(state.consensus.length),
+    }),
+  };
+}

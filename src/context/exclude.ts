@@ -51,9 +51,9 @@ const SLIPS: ((pattern: string, matches: Matcher) => string[])[] = [
   (pattern) => [pattern.replace(/^(!?)\.\//, "$1/").replace(/\/(\.?\/)+/g, "/")],
   (pattern, matches) => [(HOME_FOLDER.test(pattern) && tailsOf(pattern).find(matches)) || pattern],
   (pattern, matches) => [[pattern.replace(/\/$/, "")].find(matches) ?? pattern],
-  (pattern) => {
+  (pattern, matches) => {
     const parts = pattern.split(/(?<!\\)\s+/);
-    return parts.every((part) => PATH_OR_GLOB.test(part)) ? parts : [pattern];
+    return parts.every((part) => PATH_OR_GLOB.test(part)) || parts.every(matches) ? parts : [pattern];
   },
 ];
 

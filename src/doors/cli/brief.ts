@@ -5,15 +5,18 @@ import { Readable } from "node:stream";
 import { getStreamAsBuffer, MaxBufferError } from "get-stream";
 import { commandLine } from "../../adapters/templates.ts";
 import { messageOf, UsageProblem } from "../../engine/errors.ts";
-import { TOO_LONG } from "../../hosts/local/contract.ts";
+import type { Protocol } from "../../protocols/protocol.ts";
 import { MOST_REQUEST_CHARACTERS } from "../../protocols/request.ts";
+import { printable, visible } from "../../text/index.ts";
 import type { Terminal } from "./terminal.ts";
 
+const TOO_LONG = `The brief is over ${MOST_REQUEST_CHARACTERS} characters. Commit the long part to the repository, and name its path.`;
 const MOST_BYTES_PER_CHARACTER = 3;
 
 /** The brief from the command line, a file or standard input. */
 export async function briefFrom(
   terminal: Terminal,
+  { words }: Protocol,
   typed: string | undefined,
   file: string | undefined,
 ): Promise<string> {
@@ -22,7 +25,10 @@ export async function briefFrom(
   if (typed && (await stat(typed).catch(() => undefined))?.isFile())
     throw new UsageProblem(`${typed} is a file. To plan what it says, use --file ${commandLine([typed])}`);
 
-  return file === undefined ? (typed ?? "") : read(file, terminal);
+  const brief = file === undefined ? (typed ?? "") : await read(file, terminal);
+  if (brief.length > MOST_REQUEST_CHARACTERS) throw new UsageProblem(TOO_LONG);
+  if ((file === undefined ? printable : visible)(brief).trim() === "") throw new UsageProblem(words.empty);
+  return brief;
 }
 
 async function read(file: string, { stdin }: Terminal): Promise<string> {
@@ -31,9 +37,7 @@ async function read(file: string, { stdin }: Terminal): Promise<string> {
     maxBuffer: MOST_REQUEST_CHARACTERS * MOST_BYTES_PER_CHARACTER,
   }).catch((error: unknown) => {
     throw new UsageProblem(
-      error instanceof MaxBufferError
-        ? `The brief cannot be used. ${TOO_LONG}`
-        : `Cannot read the brief from ${name}: ${messageOf(error)}`,
+      error instanceof MaxBufferError ? TOO_LONG : `Cannot read the brief from ${name}: ${messageOf(error)}`,
     );
   });
   if (!isUtf8(bytes) || bytes.includes(0))

@@ -20,7 +20,7 @@ interface StartOptions extends RepoOptions {
 
 export async function start(
   terminal: Terminal,
-  { name }: Protocol,
+  protocol: Protocol,
   typed: string | undefined,
   options: StartOptions,
 ): Promise<number> {
@@ -31,8 +31,8 @@ export async function start(
   }
   if (options.again) throw new UsageProblem("--again goes with --issue. Leave it out, or name the issue.");
   const input = {
-    kind: name,
-    text: await briefFrom(terminal, typed, file),
+    kind: protocol.name,
+    text: await briefFrom(terminal, protocol, typed, file),
     typed: file === undefined,
     base,
     id,

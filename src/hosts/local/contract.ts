@@ -4,7 +4,7 @@ import { NAMES } from "../../protocols/index.ts";
 import { Headline, Report } from "../../protocols/protocol.ts";
 import { MOST_REQUEST_CHARACTERS } from "../../protocols/request.ts";
 
-export const TOO_LONG = `It is over ${MOST_REQUEST_CHARACTERS} characters. Commit the long part to the repository, and name its path.`;
+const TOO_LONG = `It is over ${MOST_REQUEST_CHARACTERS} characters. Commit the long part, and name its path.`;
 
 const Kind = z.enum(NAMES);
 
@@ -14,10 +14,7 @@ export const Start = z.object({
   /** Otherwise it may be a stranger's issue, which whoever passes it on has seen only as a page. */
   typed: z.boolean().default(false),
   base: z.string().optional(),
-  id: z
-    .string()
-    .regex(/^[\p{L}\p{N}][\p{L}\p{N}_-]{0,63}$/u, "Use up to 64 letters, digits, hyphens and underscores.")
-    .optional(),
+  id: z.string().optional(),
   specialists: z.array(z.string()).readonly().optional(),
 });
 export type Start = z.input<typeof Start>;
@@ -57,12 +54,10 @@ export const Listed = z.object({
 });
 export type Listed = z.infer<typeof Listed>;
 
-/** Types do not bind a caller in JavaScript, and a wrong value would be committed. `text` is what to call that field. */
-export function checked<T>(schema: ZodType<T>, input: unknown, text = "text"): T {
+/** Types do not bind a caller in JavaScript, and a wrong value would be committed. `name` is for the text and the verb. */
+export function checked<T>(schema: ZodType<T>, input: unknown, name: string): T {
   const { data, error } = schema.safeParse(input);
-  if (data) return data;
-  const [field = "input"] = error?.issues[0]?.path ?? [];
-  throw new UsageProblem(
-    `The ${field === "text" ? text : String(field)} cannot be used. ${error?.issues[0]?.message}`,
-  );
+  if (!error) return data;
+  const field = String(error.issues[0]?.path[0] ?? name).replace(/^(text|verb)$/, name);
+  throw new UsageProblem(`The ${field} cannot be used. ${error.issues[0]?.message}`);
 }

@@ -26,9 +26,11 @@ export async function readStart(
   const { words } = protocol;
   const { typed, id, specialists, ...start } = checked(Start, input, words.request);
   const text = typed ? printable(start.text) : visible(start.text);
-  if (text.trim() === "") throw new UsageProblem(words.empty);
+  if (text.trim() === "")
+    throw new UsageProblem(`The ${words.request} cannot be used. It is empty. Say what you want.`);
   if (terminal(text) !== terminal(start.text)) {
-    const message = `Markup that a page would hide, such as comments and attributes, is left out of the ${words.request}. Backticks keep it.`;
+    const message =
+      "Markup that a page would hide, such as comments and attributes, is left out of the brief. Backticks keep it.";
     report({ kind: "warning", message });
   }
   const local = await openLocal(dir);

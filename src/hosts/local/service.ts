@@ -1,4 +1,6 @@
 import { randomUUID } from "node:crypto";
+import { z } from "zod";
+import { editAt } from "../../adapters/git/edit.ts";
 import { type Git, openGit } from "../../adapters/git/git.ts";
 import { localFacts } from "../../adapters/git/local-forum.ts";
 import type { Config } from "../../config/config.ts";
@@ -20,6 +22,7 @@ import { readStart, titleOf } from "./request.ts";
 import { advanceLocally, isAlive } from "./runner.ts";
 
 const POLL_MS = 500;
+const ID = /^[\p{L}\p{N}][\p{L}\p{N}_-]{0,63}$/u;
 
 /** A repository's sessions on this machine. `start` and `steer` return at once, and the work goes on behind them. */
 export class Service {
@@ -39,6 +42,10 @@ export class Service {
   async start(input: Start): Promise<Ref> {
     const runtime = this.#runtime;
     const { protocol, git, text, base, seats, ...asked } = await readStart(this.#dir, input, runtime);
+    if (asked.id !== undefined && !ID.test(asked.id))
+      throw new UsageProblem(
+        `"${asked.id}" cannot be an id. Use up to 64 letters, digits, hyphens and underscores.`,
+      );
     const config = { ...asked.config, ...this.#overrides };
     // A session cannot leave its commit, so one that could never be read must not begin.
     await excludeAt(git, base.commit);
@@ -73,10 +80,10 @@ export class Service {
 
   /** A command that cannot be followed is told by `wait`. */
   async steer(input: Steer): Promise<Ref> {
-    const { verb, text, takeOver, ...ref } = checked(Steer, input);
-    const protocols = PROTOCOLS.filter((one) => steers(one, verb) && (ref.kind ?? one.name) === one.name);
-    if (protocols.length === 0)
-      throw new UsageProblem(`The command cannot be used. There is no "${verb}" for that kind of session.`);
+    const kinds = input.kind === undefined ? PROTOCOLS : [protocolNamed(input.kind)];
+    const Verb = z.enum([...kinds.flatMap(({ verbs }) => Object.keys(verbs)), "stop", "resume"]);
+    const { verb, text, takeOver, ...ref } = checked(Steer.extend({ verb: Verb }), input, "command");
+    const protocols = kinds.filter((one) => steers(one, verb));
     const local = await openLocal(this.#dir);
     const { git } = local;
     const { protocol, id } = await lookUp(git, ref.id, protocols);
@@ -159,7 +166,7 @@ export class Service {
   }
 
   async #find(input: Ref): Promise<Named & { git: Git }> {
-    const { id, kind } = checked(Ref, input);
+    const { id, kind } = checked(Ref, input, "session");
     const git = await openGit(this.#dir);
     const protocol = kind === undefined ? undefined : protocolNamed(kind);
     if (protocol && this.#runs.has(protocol.branchOf(id))) return { git, protocol, id };
@@ -178,10 +185,16 @@ export class Service {
 
 async function told(git: Git, { protocol, id }: Named): Promise<Story> {
   const { session, where } = await findSession(git, protocol, id);
+  if (where === "HEAD" || protocol.forum !== "pull") return storyOf({ protocol, id }, where, session, UNSEEN);
+  const folder = protocol.folderOf(id);
   const base = { ...protocol.origin(session.state), ...protocol.topic(session) };
-  const merges = where !== "HEAD" && protocol.forum === "pull";
-  const facts = merges ? await localFacts(git, { folder: protocol.folderOf(id), base }, session.sha) : {};
-  return storyOf({ protocol, id }, where, session, { ...UNSEEN, ...facts });
+  // A broken config is no reason to withhold a story.
+  const config = await openLocal(git.dir)
+    .then((local) => configAt(local, base.commit))
+    .catch(() => undefined);
+  const edit = await editAt(git, session.sha, folder, { allowedBots: config?.allowed_bots });
+  const facts = await localFacts(git, { folder, base }, session.sha);
+  return storyOf({ protocol, id }, where, { ...session, edit }, { ...UNSEEN, ...facts });
 }
 
 function storyOf(

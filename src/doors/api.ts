@@ -1,10 +1,10 @@
-import { systemClock } from "../adapters/clock.ts";
+import type { ZodType } from "zod";
 import type { Progress } from "../engine/ports.ts";
 import type { Ref } from "../hosts/local/contract.ts";
 import { Service } from "../hosts/local/service.ts";
 import { CouncilReport } from "../protocols/council/report.ts";
 import { Report } from "../protocols/planning/report.ts";
-import { type Environment, modelFrom, secretsIn } from "./environment.ts";
+import { type Environment, runtimeFrom } from "./environment.ts";
 
 export interface Options {
   /** The git repository. By default, the one that the process is in. */
@@ -39,21 +39,18 @@ export type CouncilCommand = Command<"decide">;
 
 /** Plans a change on a new local branch, until the session rests. The report's `situation` says why it does. */
 export async function plan(brief: string, options: PlanOptions = {}): Promise<Report> {
-  return Report.parse(
-    await rested(options, (service) => service.start({ ...options, kind: "plan", text: brief })),
-  );
+  return rested(Report, options, (service) => service.start({ ...options, kind: "plan", text: brief }));
 }
 
 /** Debates a question on a new local branch, up to its synthesis or to a question for you. */
 export async function council(question: string, options: CouncilOptions = {}): Promise<CouncilReport> {
-  return CouncilReport.parse(
-    await rested(options, (service) => service.start({ ...options, kind: "council", text: question })),
-  );
+  const start = { kind: "council", text: question, base: options.base, id: options.id };
+  return rested(CouncilReport, options, (service) => service.start(start));
 }
 
 /** Gives a plan a command, and runs whatever that makes due. */
 export async function steerPlan(id: string, command: PlanCommand, options: Options = {}): Promise<Report> {
-  return Report.parse(await rested(options, (service) => service.steer({ ...command, kind: "plan", id })));
+  return rested(Report, options, (service) => service.steer({ ...command, kind: "plan", id }));
 }
 
 /** Gives a council a command, and runs whatever that makes due. */
@@ -62,24 +59,16 @@ export async function steerCouncil(
   command: CouncilCommand,
   options: Options = {},
 ): Promise<CouncilReport> {
-  return CouncilReport.parse(
-    await rested(options, (service) => service.steer({ ...command, kind: "council", id })),
-  );
+  return rested(CouncilReport, options, (service) => service.steer({ ...command, kind: "council", id }));
 }
 
 const NO_KEY = "Set ANTHROPIC_API_KEY, in the environment or in the env option.";
 
-async function rested(
+async function rested<R>(
+  schema: ZodType<R>,
   { repo = ".", env = process.env, signal = new AbortController().signal, onProgress }: Options,
   begin: (service: Service) => Promise<Ref>,
-): Promise<unknown> {
-  const service = new Service(repo, {
-    model: (onDemand) => modelFrom(env, NO_KEY, onDemand),
-    clock: systemClock,
-    report: (progress) => onProgress?.(progress),
-    signal,
-    secrets: secretsIn(env),
-    roots: [],
-  });
-  return (await service.wait(await begin(service))).report;
+): Promise<R> {
+  const service = new Service(repo, runtimeFrom(env, NO_KEY, { signal, report: (one) => onProgress?.(one) }));
+  return schema.parse((await service.wait(await begin(service))).report);
 }

@@ -1,13 +1,12 @@
 import { readFile } from "node:fs/promises";
 import * as core from "@actions/core";
-import { systemClock } from "../../adapters/clock.ts";
 import { dispatchOf, eventOf } from "../../adapters/github/events.ts";
 import { messageOf, UsageProblem } from "../../engine/errors.ts";
 import { reviewedOf } from "../../hosts/github/app-events.ts";
 import { run } from "../../hosts/github/events.ts";
 import type { GitHubRuntime } from "../../hosts/github/host.ts";
 import { scrubber } from "../../text/index.ts";
-import { type Environment, modelFrom, secretsIn, shutdownSignal } from "../environment.ts";
+import { type Environment, runtimeFrom, secretsIn, shutdownSignal } from "../environment.ts";
 import { onGitHub } from "../github.ts";
 import { lineFor, oneLine } from "../lines.ts";
 import { doctor } from "./doctor.ts";
@@ -31,21 +30,14 @@ async function act(env: Environment): Promise<void> {
 function inJob<T>(env: Environment, job: (runtime: GitHubRuntime) => Promise<T>): Promise<T> {
   if (!env.GITHUB_TOKEN)
     throw new UsageProblem("The github-token input is empty. Leave it out to use the workflow's token.");
-  return onGitHub(
-    env,
-    {
-      model: () => modelFrom(env, NO_KEY),
-      clock: systemClock,
-      signal: shutdownSignal(),
-      secrets: secretsIn(env),
-      roots: env.GITHUB_WORKSPACE ? [env.GITHUB_WORKSPACE] : [],
-      report: (progress) => {
-        const line = lineFor(progress);
-        if (line) (progress.kind === "warning" ? core.warning : core.info)(line);
-      },
+  const runtime = runtimeFrom(env, NO_KEY, {
+    signal: shutdownSignal(),
+    report: (progress) => {
+      const line = lineFor(progress);
+      if (line) (progress.kind === "warning" ? core.warning : core.info)(line);
     },
-    job,
-  );
+  });
+  return onGitHub(env, { ...runtime, roots: env.GITHUB_WORKSPACE ? [env.GITHUB_WORKSPACE] : [] }, job);
 }
 
 const env = withInputs(process.env);

@@ -12,9 +12,7 @@ const MOST_BYTES = 25 * 2 ** 20;
 /** True if it has answered. */
 type Route = (request: IncomingMessage, response: ServerResponse) => Promise<boolean>;
 
-export interface Listener {
-  stop(): Promise<void>;
-}
+type Stop = () => Promise<void>;
 
 /** /healthz and /metrics, which every role serves. */
 export function operatorRoutes(queue: Queue, { registry }: Metrics, stopping: AbortSignal): Route {
@@ -42,7 +40,7 @@ export async function listenForWebhooks(
   settings: Settings,
   log: Logger,
   parts: { Probot: typeof Probot; app(probot: Probot): void; routes: Route },
-): Promise<Listener> {
+): Promise<Stop> {
   const server = new Server({
     Probot: parts.Probot,
     host: settings.HOST,
@@ -61,17 +59,15 @@ export async function listenForWebhooks(
   });
   const http = await server.start().catch((error: unknown) => cannotListen(settings, error));
   http.prependListener("request", limitBody);
-  return {
-    async stop() {
-      // A proxy's busy connection may never fall idle.
-      const cutOff = setTimeout(() => http.closeAllConnections(), 2_000);
-      await server.stop();
-      clearTimeout(cutOff);
-    },
+  return async () => {
+    // A proxy's busy connection may never fall idle.
+    const cutOff = setTimeout(() => http.closeAllConnections(), 2_000);
+    await server.stop();
+    clearTimeout(cutOff);
   };
 }
 
-export async function listenAsWorker(settings: Settings, log: Logger, routes: Route): Promise<Listener> {
+export async function listenAsWorker(settings: Settings, log: Logger, routes: Route): Promise<Stop> {
   const server = createServer(async (request, response) => {
     if (!(await routes(request, response))) response.writeHead(404).end();
   });
@@ -79,7 +75,7 @@ export async function listenAsWorker(settings: Settings, log: Logger, routes: Ro
     cannotListen(settings, error),
   );
   log.info(`Listening on http://${settings.HOST}:${settings.PORT}`);
-  return { stop: async () => server.close().closeAllConnections() };
+  return async () => server.close().closeAllConnections();
 }
 
 /** Probot holds a whole body in memory before it can tell whether it is signed. */

@@ -3,6 +3,7 @@ import { hostname } from "node:os";
 import { join, resolve } from "node:path";
 import { type Mirror, type MirrorOptions, openMirror } from "../../adapters/git/mirror.ts";
 import { messageOf, UsageProblem } from "../../engine/errors.ts";
+import { isOtherProcess } from "../../hosts/local/runner.ts";
 
 interface Entry {
   dir: string;
@@ -33,8 +34,8 @@ export class Mirrors {
       await mkdir(parent, { recursive: true });
       for (const name of (await readdir(parent)).filter((name) => name.startsWith(prefix))) {
         const pid = /^(\d+)-\w{6}$/.exec(name.slice(prefix.length))?.[1];
-        // Another user's leftovers are not ours to remove.
-        if (pid && hasEnded(Number(pid))) await remove(join(parent, name)).catch(() => {});
+        // A container's last process had our id. Another user's leftovers are not ours to remove.
+        if (pid && !isOtherProcess(Number(pid))) await remove(join(parent, name)).catch(() => {});
       }
       return new Mirrors(await mkdtemp(resolve(parent, `${prefix}${process.pid}-`)), limitBytes);
     } catch (error) {
@@ -99,16 +100,6 @@ export class Mirrors {
 async function sizeOf({ git }: Mirror): Promise<number> {
   const sizes = (await git.run(["count-objects", "-v"])).matchAll(/^size\S*: (\d+)$/gm);
   return [...sizes].reduce((sum, [, kibibytes]) => sum + Number(kibibytes) * 1024, 0);
-}
-
-/** In a container, the process that crashed had the same id as we have. */
-function hasEnded(pid: number): boolean {
-  try {
-    process.kill(pid, 0);
-    return pid === process.pid;
-  } catch {
-    return true;
-  }
 }
 
 function remove(dir: string): Promise<void> {

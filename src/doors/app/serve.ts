@@ -64,10 +64,10 @@ export async function serve(given: Environment, role: Role, stopping: AbortSigna
     const metrics = new Metrics(queue, () => mirrors.bytes);
     const routes = operatorRoutes(queue, metrics, stopping);
     const app = (probot: Probot): void => queueDeliveries(probot, queue, metrics, self);
-    const listener = await (role === "worker"
+    const stopListening = await (role === "worker"
       ? listenAsWorker(settings, log, routes)
       : listenForWebhooks(settings, log, { Probot: AppProbot, app, routes }));
-    toClose.push(() => listener.stop());
+    toClose.push(stopListening);
 
     if (model && !stopping.aborted) {
       const parts = { settings, queue, installations, mirrors, metrics, model, secrets, log, stopping };

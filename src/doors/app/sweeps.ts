@@ -1,24 +1,16 @@
-import type { Logger } from "probot";
 import { type Connection, GitHub } from "../../adapters/github/client.ts";
 import { Repository } from "../../adapters/github/repository.ts";
 import { repositoriesOf } from "../../adapters/github/survey.ts";
 import { sweep } from "../../hosts/github/sweep.ts";
-import type { Installation, Installations } from "./installations.ts";
-import type { Queue } from "./jobs.ts";
-import type { Settings } from "./settings.ts";
+import type { Installation } from "./installations.ts";
+import type { WorkerParts } from "./worker.ts";
 
 /** An older label or command is no longer a request that anyone expects to be paid for. */
 const LOOK_BACK_MS = 7 * 24 * 3_600_000;
 /** GitHub's lists lag a little, and its clock is not ours. */
 const OVERLAP_MS = 60_000;
 
-interface Sweeper {
-  settings: Settings;
-  queue: Queue;
-  installations: Installations;
-  log: Logger;
-  stopping: AbortSignal;
-}
+type Sweeper = Pick<WorkerParts, "settings" | "queue" | "installations" | "log" | "stopping">;
 
 /** Asks for a sweep now and at each interval, until the process stops. */
 export function scheduleSweeps({ settings, queue, log, stopping }: Sweeper): void {

@@ -33,14 +33,10 @@ export async function demo(
 
   // Each commit names its model, and must not credit Claude with a script.
   const config = { model: "scripted", prices: { scripted: { input: 0, output: 0 } } };
-  const story = await withRuntime(
-    terminal,
-    async (runtime) => {
-      const service = new Service(repo, runtime, config);
-      return service.wait(await service.start({ kind: what, text: asked, typed: true, id: "demo" }));
-    },
-    model,
-  );
+  const story = await withRuntime(terminal, async (runtime) => {
+    const service = new Service(repo, { ...runtime, model: () => model }, config);
+    return service.wait(await service.start({ kind: what, text: asked, typed: true, id: "demo" }));
+  });
   // On a terminal, the same commits have just scrolled by.
   if (!terminal.stdout.isTTY || !terminal.stderr.isTTY) {
     const log = await git(repo, ["log", "--reverse", "--format=%h %s", `main..${story.where}`]);

@@ -3,7 +3,7 @@ import { Argument, Command, CommanderError, Option } from "commander";
 import { messageOf, UsageProblem } from "../../engine/errors.ts";
 import { PROTOCOLS } from "../../protocols/index.ts";
 import { planning } from "../../protocols/planning/protocol.ts";
-import { terminal as safe } from "../../text/index.ts";
+import { terminal as safe, scrubber } from "../../text/index.ts";
 import { secretsIn } from "../environment.ts";
 import { DEMOS, demo } from "./demo.ts";
 import { doctor } from "./doctor.ts";
@@ -133,10 +133,7 @@ export async function cli(args: readonly string[], terminal: Terminal): Promise<
     return code;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.passed : EXIT.usage;
-    const redacted = secretsIn(terminal.env).reduce(
-      (text, secret) => text.replaceAll(secret, "[REDACTED]"),
-      messageOf(error),
-    );
+    const redacted = scrubber({ secrets: secretsIn(terminal.env), roots: [] })(messageOf(error));
     terminal.stderr.write(`plan-council: ${safe(redacted)}\n`);
     return error instanceof UsageProblem ? EXIT.usage : EXIT.interrupted;
   }

@@ -1,11 +1,9 @@
-import { systemClock } from "../../adapters/clock.ts";
 import { commandLine } from "../../adapters/templates.ts";
 import type { Screen } from "../../engine/templates.ts";
-import type { Models } from "../../hosts/models.ts";
 import type { Runtime } from "../../hosts/ports.ts";
 import { templates } from "../../hosts/templates.ts";
 import { terminalJson } from "../../text/index.ts";
-import { type Environment, modelFrom, secretsIn } from "../environment.ts";
+import { type Environment, runtimeFrom } from "../environment.ts";
 import { progressOn } from "./progress.ts";
 import { wrapped } from "./wrap.ts";
 
@@ -20,8 +18,8 @@ export interface Terminal {
 
 export const EXIT = { passed: 0, needsPerson: 1, usage: 2, interrupted: 3 };
 
+/** For a session that rests short of what it is for. */
 export function exitCodeOf({ kind }: { kind: string }): number {
-  if (kind === "passed") return EXIT.passed;
   return ["failed", "paused", "running"].includes(kind) ? EXIT.interrupted : EXIT.needsPerson;
 }
 
@@ -34,24 +32,12 @@ export function print({ stdout }: Terminal, screen: Screen, json?: object | fals
 const NO_KEY = 'Set ANTHROPIC_API_KEY, or try "plan-council demo", which needs none.';
 
 /** Runs a job with its progress shown on standard error. */
-export async function withRuntime<T>(
-  terminal: Terminal,
-  job: (runtime: Runtime) => Promise<T>,
-  model?: Models,
-): Promise<T> {
-  const { env } = terminal;
-  const progress = progressOn(terminal.stderr, env);
+export async function withRuntime<T>(terminal: Terminal, job: (runtime: Runtime) => Promise<T>): Promise<T> {
+  const { report, stop } = progressOn(terminal.stderr, terminal.env);
   try {
-    return await job({
-      model: (onDemand) => model ?? modelFrom(env, NO_KEY, onDemand),
-      clock: systemClock,
-      report: progress.report,
-      signal: terminal.shutdown(),
-      secrets: secretsIn(env),
-      roots: [],
-    });
+    return await job(runtimeFrom(terminal.env, NO_KEY, { report, signal: terminal.shutdown() }));
   } finally {
-    progress.stop();
+    stop();
   }
 }
 

@@ -11,15 +11,17 @@ import { portsFor, type Runtime } from "../ports.ts";
 import { templates } from "../templates.ts";
 import type { Named } from "./archive.ts";
 
-/** A process id is used again, above all in containers, so ours comes with the time that we started. */
-const PROCESS = `${process.pid}.${Math.round(performance.timeOrigin)}`;
+/** Ours, while they run. A lease may outlast its runner, and a process id is used again, above all in containers. */
+const running = new Set<string>();
 
-/** Whether the lease's holder is a process that still runs on this machine. */
+/** Whether the lease's holder still runs on this machine. */
 export function isAlive({ runner }: Lease): boolean {
-  const pid = Number(/^(\d+)\./.exec(runner)?.[1]);
-  if (pid === process.pid) return runner.startsWith(`${PROCESS}.`);
+  return running.has(runner) || isOtherProcess(Number(/^(\d+)\./.exec(runner)?.[1]));
+}
+
+export function isOtherProcess(pid: number): boolean {
   try {
-    return pid > 0 && process.kill(pid, 0);
+    return pid > 0 && pid !== process.pid && process.kill(pid, 0);
   } catch (error) {
     return error instanceof Error && "code" in error && error.code === "EPERM";
   }
@@ -40,16 +42,10 @@ export async function advanceLocally(
     runtime.report({ kind: "warning", message });
   });
   const where = { name: protocol.branchOf(id), folder, base: base.commit, allowedBots: config.allowed_bots };
-  const own = {
-    session: protocol.sessionOf(id),
-    runner: `${PROCESS}.${randomUUID()}`,
-    branch: localBranch(git, where),
-    forum,
-  };
+  const runner = `${process.pid}.${randomUUID()}`;
+  const own = { session: protocol.sessionOf(id), runner, branch: localBranch(git, where), forum };
   const source = { exclude: () => config.exclude, gitWith: async () => git };
-  return advance(
-    protocol,
-    portsFor({ ...runtime, roots: [...runtime.roots, git.dir] }, config, own, source),
-    wake,
-  );
+  const ports = portsFor({ ...runtime, roots: [...runtime.roots, git.dir] }, config, own, source);
+  running.add(runner);
+  return advance(protocol, ports, wake).finally(() => running.delete(runner));
 }

@@ -20,20 +20,10 @@ export interface Trail {
 
 export async function trailOf(git: Git, id: string, where: string, baseRef: string): Promise<Trail> {
   const folder = folderOf(id);
-  const line = async (range: string, ...paths: string[]): Promise<LoggedCommit[]> =>
-    (await changes(git, ["--first-parent", "--end-of-options", range, "--", ...paths])).reverse();
+  const line = async (range: string, paths: string[] = [], ...flags: string[]): Promise<LoggedCommit[]> =>
+    (await changes(git, ["--first-parent", ...flags, "--end-of-options", range, "--", ...paths])).reverse();
   const adding = async (tip: string): Promise<LoggedCommit | undefined> =>
-    (
-      await changes(git, [
-        "--first-parent",
-        "--diff-filter=A",
-        "--no-renames",
-        "--end-of-options",
-        tip,
-        "--",
-        `${folder}/${STATUS_FILE}`,
-      ])
-    ).at(-1);
+    (await line(tip, [`${folder}/${STATUS_FILE}`], "--diff-filter=A", "--no-renames"))[0];
   const isBrief = (commit: LoggedCommit | undefined): boolean =>
     commit?.step === "brief" && commit.session === id;
 
@@ -61,7 +51,7 @@ export async function trailOf(git: Git, id: string, where: string, baseRef: stri
     commits = commits.slice(0, commits.findLastIndex(({ session }) => session === id) + 1);
   const last = commits.at(-1)?.sha;
   const after = landed?.parents[0] ?? last;
-  const since = merged && after ? await line(`${after}..HEAD`, folder) : [];
+  const since = merged && after ? await line(`${after}..HEAD`, [folder]) : [];
 
   const target = landed?.parents[0];
   if (landed && target) return { commits, landed, since, span: { from: target, to: landed.sha } };
@@ -71,12 +61,8 @@ export async function trailOf(git: Git, id: string, where: string, baseRef: stri
     ? undefined
     : ((await git.resolve(`origin/${baseRef}`)) ?? (await git.resolve(baseRef)));
   const synced = base && commits.some(({ parents }) => parents.length > 1);
-  return {
-    commits,
-    landed,
-    since,
-    span: { from: synced ? await mergeBase(git, base, last) : start, to: last },
-  };
+  const from = synced ? await mergeBase(git, base, last) : start;
+  return { commits, landed, since, span: { from, to: last } };
 }
 
 /** Where GitHub keeps the commits that it squashed, going by the number that ends the subject. */

@@ -197,6 +197,7 @@ consensus:
     open: []
 council: null
 decided: []
+accepted: []
 steps:
   - id: S-1
     title: Store an optional expiry
@@ -299,7 +300,7 @@ usage:
     usd: 0
     uncachedUsd: 0
 handled:
-  - cli
+  - cli-00000000-0000-0000-0000-000000000000
 edits: []
 words: {}
 digests:

@@ -19,13 +19,15 @@ async function demo() {
 }
 
 // To bring docs/demo up to date: npm test -- test/docs --update
-test("docs/demo holds what the demo writes, but for the time of day", async () => {
+test("docs/demo holds what the demo writes, but for the time of day and a random id", async () => {
   const { git } = await demo();
   const folder = "plan/session-demo:.plans/session-demo";
   const names = (await git("ls-tree", "--name-only", folder)).trim().split("\n");
   for (const name of names) {
     const text = await git("show", `${folder}/${name}`);
-    const timeless = text.replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, "2026-01-01T00:00:00Z");
+    const timeless = text
+      .replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, "2026-01-01T00:00:00Z")
+      .replace(/\bcli-[\da-f-]{36}/g, "cli-00000000-0000-0000-0000-000000000000");
     await expect(timeless).toMatchFileSnapshot(root(`docs/demo/${name}`));
   }
   expect(readdirSync(root("docs/demo")).filter((name) => !names.includes(name))).toEqual(["README.md"]);

@@ -5,8 +5,8 @@ import { Config } from "../../src/config/config.ts";
 import { EXCLUDED } from "../../src/context/exclude.ts";
 import { program } from "../../src/doors/cli/program.ts";
 import * as api from "../../src/index.ts";
-import { VERBS as COUNCIL_VERBS } from "../../src/protocols/council/commands.ts";
-import { VERBS as PLAN_VERBS } from "../../src/protocols/planning/commands.ts";
+import { council } from "../../src/protocols/council/protocol.ts";
+import { planning } from "../../src/protocols/planning/protocol.ts";
 
 /** What the first column of a page's tables gives as code. A mention in passing documents nothing. */
 function entriesIn(page: string): string[] {
@@ -15,14 +15,17 @@ function entriesIn(page: string): string[] {
   );
 }
 
+const slashes = ({ name, verbs }, ...others: string[]) =>
+  [...Object.keys(verbs), "stop", "resume", "help", ...others].map((verb) => `/${name} ${verb}`);
+
 const action = parse(readFileSync("action.yml", "utf8"));
 const root = program({}, () => {});
 const { commands } = root;
 
 test.each([
   ["config key", "docs/configuration.md", Object.keys(Config.shape)],
-  ["/plan command", "docs/commands.md", PLAN_VERBS.map((verb) => `/plan ${verb}`)],
-  ["/council command", "docs/commands.md", COUNCIL_VERBS.map((verb) => `/council ${verb}`)],
+  ["/plan command", "docs/commands.md", slashes(planning, "issues")],
+  ["/council command", "docs/commands.md", slashes(council)],
   ["CLI command", "docs/commands.md", commands.map((command) => `plan-council ${command.name()}`)],
   ["flag", "docs/commands.md", [root, ...commands].flatMap(({ options }) => options.map(({ long }) => long))],
   ["Action input", "docs/setup.md", Object.keys(action.inputs)],

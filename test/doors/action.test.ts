@@ -4,7 +4,7 @@ import { ACTION_OUTPUTS, action } from "../support/doors.ts";
 import { DEMO_REQUEST, panel, playing } from "../support/replies.ts";
 import { world } from "../support/world.ts";
 
-test("a labelled issue becomes an audited plan, merged with its trail", async () => {
+test("a labelled issue becomes an audited plan, merged with its trail once its choice is accepted", async () => {
   const w = await world({
     respond: playing(),
     issue: { title: "Let short links expire", body: DEMO_REQUEST },
@@ -13,7 +13,14 @@ test("a labelled issue becomes an audited plan, merged with its trail", async ()
       requireResolvedThreads: true,
     },
   });
-  const { exitCode, log, outputs, summary } = await action(w, "issues", w.repo.label(w.issue, "needs-plan"));
+  const held = await action(w, "issues", w.repo.label(w.issue, "needs-plan"));
+  expect(held).toMatchObject({ exitCode: 0, outputs: { verdict: "PASS" } });
+  expect(held.log).toContain("Session 1: choices.");
+  expect(w.pull().merged).toBe(false);
+  expect(w.status()).toContain("/plan accept");
+
+  const accept = w.repo.comment(w.pull().number, "/plan accept");
+  const { exitCode, log, outputs, summary } = await action(w, "issue_comment", accept);
   expect({ exitCode, log }).toMatchObject({ exitCode: 0 });
   expect(w.model.refused).toEqual([]);
 
@@ -47,7 +54,11 @@ test("a labelled issue becomes an audited plan, merged with its trail", async ()
     .git("log", "-z", "--format=%B", "--grep=^Plan-Step:", "main")
     .split("\0")
     .filter(Boolean);
-  expect(messages.map((message) => message.includes("[skip ci]"))).toEqual([false, ...Array(25).fill(true)]);
+  expect(messages.map((message) => message.includes("[skip ci]"))).toEqual([
+    false,
+    false,
+    ...Array(25).fill(true),
+  ]);
   expect(messages.find((message) => message.startsWith("review(data): 1 blocker, 1 concern"))).toContain(
     "Plan-Session: 1\nPlan-Step: review-1/data\nPlan-Persona: data\nPlan-Round: 1\nPlan-Model: claude-sonnet-5-6",
   );
@@ -66,7 +77,7 @@ test("a labelled issue becomes an audited plan, merged with its trail", async ()
     "Expired links stay in the store.",
   );
 
-  expect(w.repo.commentsOn(2)).toHaveLength(1);
+  expect(w.repo.commentsOn(2).map(({ body }) => body)).toEqual([w.status(), "/plan accept"]);
   const posted = [
     pull.body,
     w.status(),
@@ -90,8 +101,9 @@ test("a labelled issue becomes an audited plan, merged with its trail", async ()
   });
   expect(Number(outputs["cost-usd"])).toBeGreaterThan(0);
   expect(summary).toContain("Merged: Let short links expire");
-  expect(log + summary).not.toContain(w.github.token);
-  expect(log + summary).not.toContain(w.model.apiKey);
+  const written = held.log + held.summary + log + summary;
+  expect(written).not.toContain(w.github.token);
+  expect(written).not.toContain(w.model.apiKey);
 });
 
 test("a missing key fails the job, and the issue is told which secret to add", async () => {

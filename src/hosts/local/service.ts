@@ -102,17 +102,18 @@ export class Service {
     const config = { ...(await configAt(local, base.commit)), ...this.#overrides };
     const free = verb === "stop" || protocol.verbs[verb]?.free;
     const runtime = { ...this.#runtime, model: () => this.#runtime.model(free) };
-    const commands = [
-      { id: `cli-${randomUUID()}`, by: await whoAmI(git), at: runtime.clock.now().toISOString(), verb, text },
-    ];
-    const wake = { commands, takeOver: (lease: Lease) => takeOver || verb === "stop" || !isAlive(lease) };
+    const at = runtime.clock.now().toISOString();
+    const command = { id: `cli-${randomUUID()}`, by: await whoAmI(git), at, verb, text };
+    const urgent = takeOver || verb === "stop";
+    const wake = { commands: [command], takeOver: (lease: Lease) => urgent || !isAlive(lease) };
     const obey = async (): Promise<Outcome<Phased>> => {
       const outcome = await advanceLocally({ git, config, runtime }, { protocol, id, base }, wake);
-      if (outcome.kind !== "busy" || runtime.signal.aborted) return outcome;
-      runtime.report({
-        kind: "warning",
-        message: `Another process is running session ${name}. Waiting for it to rest.`,
-      });
+      const obeyed = outcome.session.run.handled.includes(command.id);
+      if (outcome.kind !== "busy" || obeyed || runtime.signal.aborted) return outcome;
+      // It lost a race with the runner's own commit.
+      if (urgent) return obey();
+      const message = `Another process is running session ${name}. Waiting for it to rest.`;
+      runtime.report({ kind: "warning", message });
       await this.#untilRest(git, { protocol, id });
       return runtime.signal.aborted ? outcome : obey();
     };

@@ -9,7 +9,6 @@ import { eventOf } from "../../src/adapters/github/events.ts";
 import { anthropicModel } from "../../src/adapters/models/anthropic.ts";
 import type { Clock } from "../../src/engine/ports.ts";
 import { run } from "../../src/hosts/github/events.ts";
-import { openLocal } from "../../src/hosts/local/clone.ts";
 import { preview } from "../../src/hosts/local/preview.ts";
 import { startGitHub } from "../../test/support/github/index.ts";
 import { type Respond, startModel } from "../../test/support/model/index.ts";
@@ -80,13 +79,13 @@ export async function play(scenario: Scenario, conditions: Conditions): Promise<
     });
 
     const whole = scenario.council
-      ? result.kind === "council" && result.report.synthesis
+      ? "headline" in result && result.headline.succeeded
       : repo.pulls[0]?.merged;
     if (!whole || endedMs === undefined || problems.length > 0) {
       throw new Error(`${scenario.title} did not go as scripted. ${problems.join(" ")}`);
     }
-    const brief = `${REQUEST.title}\n\n${REQUEST.body}`;
-    const { estimate } = await preview(await openLocal(repo.dir), { brief, base: "main" });
+    const asked = { kind: "plan", text: `${REQUEST.title}\n\n${REQUEST.body}`, base: "main" };
+    const { estimate } = await preview(repo.dir, asked, { report() {} });
     const seen = { wallMs: endedMs, calls: model.calls, requests: github.requests };
     return figuresOf({ ...seen, scale, cached: !scenario.naive, estimate });
   } finally {

@@ -186,6 +186,17 @@ describe("resume", () => {
     expect(asked()).toEqual(["architecture-1", "specs-1", "master-1", "audit-1"]);
   });
 
+  test("a signal that comes while git runs pauses the session all the same", async () => {
+    const { run, file } = await desk();
+    const bin = tempDir();
+    const signalOnce = `case "$*" in *update-ref*) mkdir "${bin}/sent" 2>/dev/null && kill -TERM $PPID;; esac`;
+    writeFileSync(join(bin, "git"), `#!/bin/sh\n${signalOnce}\nPATH="${process.env.PATH}" exec git "$@"\n`, {
+      mode: 0o755,
+    });
+    expect(await run(PLAN, { env: { PATH: `${bin}:${process.env.PATH}` } })).toMatchObject({ exitCode: 3 });
+    expect(file("status.yaml")).toMatch(/lease: null/);
+  });
+
   test("refuses a branch that is checked out, before any model call", async () => {
     const { repo, model, run } = await desk({ security: () => ({ stop: "refusal" }) });
     await run(PLAN);

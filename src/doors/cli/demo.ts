@@ -60,12 +60,8 @@ async function unpack(asked: string | undefined): Promise<string> {
   await git(dir, ["config", "user.email", "demo@example.invalid"]);
   await git(dir, ["add", "--all", "--force"]);
   const date = "2026-01-01T00:00:00Z";
-  await git(
-    dir,
-    ["commit", "--quiet", "--no-verify", "--no-gpg-sign", "--message=Add a small link shortener"],
-    {
-      env: { GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date },
-    },
-  );
+  const env = { GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date };
+  const message = "--message=Add a small link shortener";
+  await git(dir, ["commit", "--quiet", "--no-verify", "--no-gpg-sign", message], { env });
   return dir;
 }

@@ -34,13 +34,10 @@ export interface Named {
 export async function sessionsIn(git: Git, protocols = PROTOCOLS): Promise<Named[]> {
   const all: Named[] = [];
   for (const protocol of protocols) {
-    const ids = new Set([
-      ...(await branches(git, protocol)).map(({ id }) => id),
-      ...(await mergedIds(git, protocol)),
-    ]);
-    all.push(
-      ...[...ids].sort((a, b) => a.localeCompare(b, "en", { numeric: true })).map((id) => ({ protocol, id })),
-    );
+    const onBranches = (await branches(git, protocol)).map(({ id }) => id);
+    const ids = [...new Set([...onBranches, ...(await mergedIds(git, protocol))])];
+    for (const id of ids.sort((a, b) => a.localeCompare(b, "en", { numeric: true })))
+      all.push({ protocol, id });
   }
   return all;
 }

@@ -39,16 +39,13 @@ export async function preview(
     commit: base.commit,
     request: text,
   });
-  const { warnings } = codebase;
   const ranking = await codebase.ranking();
   const preambleTokens = Math.round(Buffer.byteLength(await codebase.preamble()) / BYTES_PER_TOKEN);
   const specialists = config.specialists.length || TYPICAL_SEATS;
 
   let usd = 0;
-  for (const {
-    roles: [role],
-    conversations,
-  } of protocol.route.usual()) {
+  for (const { roles, conversations } of protocol.route.usual()) {
+    const [role] = roles;
     if (role === undefined) continue;
     const price = priceOf(settings.models[role] ?? settings.model);
     usd += phaseCost(price, conversations?.(specialists) ?? 1, preambleTokens + ASSUMED.sessionFileTokens);
@@ -57,7 +54,7 @@ export async function preview(
     base,
     relevantFiles: ranking.paths,
     rankedBy: ranking.by,
-    warnings,
+    warnings: codebase.warnings,
     estimate: {
       usd: Number(usd.toFixed(2)),
       budgetUsd: settings.budgetUsd,

@@ -70,5 +70,7 @@ async function rested<R>(
   begin: (service: Service) => Promise<Ref>,
 ): Promise<R> {
   const service = new Service(repo, runtimeFrom(env, NO_KEY, { signal, report: (one) => onProgress?.(one) }));
-  return schema.parse((await service.wait(await begin(service))).report);
+  const { report } = await service.wait(await begin(service));
+  // Parsing alone would put the keys in another order than `--json` does.
+  return { ...report, ...schema.parse(report) };
 }

@@ -34,14 +34,10 @@ export async function demo(
 
   // Each commit names its model, and must not credit Claude with a script.
   const config = { model: "scripted", prices: { scripted: { input: 0, output: 0 } } };
-  const story = await withRuntime(
-    terminal,
-    async (runtime) => {
-      const service = new Service(repo, runtime, config);
-      return service.wait(await service.start({ kind: what, text: asked, typed: true, id: "demo" }));
-    },
-    model,
-  );
+  const story = await withRuntime(terminal, async (runtime) => {
+    const service = new Service(repo, { ...runtime, model: () => model }, config);
+    return service.wait(await service.start({ kind: what, text: asked, typed: true, id: "demo" }));
+  });
   // On a terminal, the same commits have just scrolled by.
   if (!terminal.stdout.isTTY || !terminal.stderr.isTTY) {
     const log = await git(repo, ["log", "--reverse", "--format=%h %s", `main..${story.where}`]);
@@ -65,12 +61,8 @@ async function unpack(asked: string | undefined): Promise<string> {
   await git(dir, ["config", "user.email", "demo@example.invalid"]);
   await git(dir, ["add", "--all", "--force"]);
   const date = "2026-01-01T00:00:00Z";
-  await git(
-    dir,
-    ["commit", "--quiet", "--no-verify", "--no-gpg-sign", "--message=Add a small link shortener"],
-    {
-      env: { GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date },
-    },
-  );
+  const env = { GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date };
+  const message = "--message=Add a small link shortener";
+  await git(dir, ["commit", "--quiet", "--no-verify", "--no-gpg-sign", message], { env });
   return dir;
 }

@@ -1,4 +1,6 @@
 import { randomUUID } from "node:crypto";
+import { z } from "zod";
+import { editAt } from "../../adapters/git/edit.ts";
 import { type Git, openGit } from "../../adapters/git/git.ts";
 import { localFacts } from "../../adapters/git/local-forum.ts";
 import type { Config } from "../../config/config.ts";
@@ -20,6 +22,7 @@ import { readStart, titleOf } from "./request.ts";
 import { advanceLocally, isAlive } from "./runner.ts";
 
 const POLL_MS = 500;
+const ID = /^[\p{L}\p{N}][\p{L}\p{N}_-]{0,63}$/u;
 
 /** A repository's sessions on this machine. `start` and `steer` return at once, and the work goes on behind them. */
 export class Service {
@@ -39,6 +42,10 @@ export class Service {
   async start(input: Start): Promise<Ref> {
     const runtime = this.#runtime;
     const { protocol, git, text, base, seats, ...asked } = await readStart(this.#dir, input, runtime);
+    if (asked.id !== undefined && !ID.test(asked.id))
+      throw new UsageProblem(
+        `"${asked.id}" cannot be an id. Use up to 64 letters, digits, hyphens and underscores.`,
+      );
     const config = { ...asked.config, ...this.#overrides };
     // A session cannot leave its commit, so one that could never be read must not begin.
     await excludeAt(git, base.commit);
@@ -73,10 +80,10 @@ export class Service {
 
   /** A command that cannot be followed is told by `wait`. */
   async steer(input: Steer): Promise<Ref> {
-    const { verb, text, takeOver, ...ref } = checked(Steer, input);
-    const protocols = PROTOCOLS.filter((one) => steers(one, verb) && (ref.kind ?? one.name) === one.name);
-    if (protocols.length === 0)
-      throw new UsageProblem(`The command cannot be used. There is no "${verb}" for that kind of session.`);
+    const kinds = input.kind === undefined ? PROTOCOLS : [protocolNamed(input.kind)];
+    const Verb = z.enum([...kinds.flatMap(({ verbs }) => Object.keys(verbs)), "stop", "resume"]);
+    const { verb, text, takeOver, ...ref } = checked(Steer.extend({ verb: Verb }), input, "command");
+    const protocols = kinds.filter((one) => steers(one, verb));
     const local = await openLocal(this.#dir);
     const { git } = local;
     const { protocol, id } = await lookUp(git, ref.id, protocols);
@@ -95,17 +102,18 @@ export class Service {
     const config = { ...(await configAt(local, base.commit)), ...this.#overrides };
     const free = verb === "stop" || protocol.verbs[verb]?.free;
     const runtime = { ...this.#runtime, model: () => this.#runtime.model(free) };
-    const commands = [
-      { id: `cli-${randomUUID()}`, by: await whoAmI(git), at: runtime.clock.now().toISOString(), verb, text },
-    ];
-    const wake = { commands, takeOver: (lease: Lease) => takeOver || verb === "stop" || !isAlive(lease) };
+    const at = runtime.clock.now().toISOString();
+    const command = { id: `cli-${randomUUID()}`, by: await whoAmI(git), at, verb, text };
+    const urgent = takeOver || verb === "stop";
+    const wake = { commands: [command], takeOver: (lease: Lease) => urgent || !isAlive(lease) };
     const obey = async (): Promise<Outcome<Phased>> => {
       const outcome = await advanceLocally({ git, config, runtime }, { protocol, id, base }, wake);
-      if (outcome.kind !== "busy" || runtime.signal.aborted) return outcome;
-      runtime.report({
-        kind: "warning",
-        message: `Another process is running session ${name}. Waiting for it to rest.`,
-      });
+      const obeyed = outcome.session.run.handled.includes(command.id);
+      if (outcome.kind !== "busy" || obeyed || runtime.signal.aborted) return outcome;
+      // It lost a race with the runner's own commit.
+      if (urgent) return obey();
+      const message = `Another process is running session ${name}. Waiting for it to rest.`;
+      runtime.report({ kind: "warning", message });
       await this.#untilRest(git, { protocol, id });
       return runtime.signal.aborted ? outcome : obey();
     };
@@ -159,7 +167,7 @@ export class Service {
   }
 
   async #find(input: Ref): Promise<Named & { git: Git }> {
-    const { id, kind } = checked(Ref, input);
+    const { id, kind } = checked(Ref, input, "session");
     const git = await openGit(this.#dir);
     const protocol = kind === undefined ? undefined : protocolNamed(kind);
     if (protocol && this.#runs.has(protocol.branchOf(id))) return { git, protocol, id };
@@ -178,10 +186,16 @@ export class Service {
 
 async function told(git: Git, { protocol, id }: Named): Promise<Story> {
   const { session, where } = await findSession(git, protocol, id);
+  if (where === "HEAD" || protocol.forum !== "pull") return storyOf({ protocol, id }, where, session, UNSEEN);
+  const folder = protocol.folderOf(id);
   const base = { ...protocol.origin(session.state), ...protocol.topic(session) };
-  const merges = where !== "HEAD" && protocol.forum === "pull";
-  const facts = merges ? await localFacts(git, { folder: protocol.folderOf(id), base }, session.sha) : {};
-  return storyOf({ protocol, id }, where, session, { ...UNSEEN, ...facts });
+  // A broken config is no reason to withhold a story.
+  const config = await openLocal(git.dir)
+    .then((local) => configAt(local, base.commit))
+    .catch(() => undefined);
+  const edit = await editAt(git, session.sha, folder, { allowedBots: config?.allowed_bots });
+  const facts = await localFacts(git, { folder, base }, session.sha);
+  return storyOf({ protocol, id }, where, { ...session, edit }, { ...UNSEEN, ...facts });
 }
 
 function storyOf(

@@ -39,11 +39,8 @@ export function portsFor(
       const exclude = source.exclude();
       const key = JSON.stringify([topic.commit, exclude]);
       if (opened?.key !== key) {
-        const codebase = await openCodebase(
-          modelDoor(exclude, secrets),
-          await source.gitWith(topic.commit),
-          topic,
-        );
+        const git = await source.gitWith(topic.commit);
+        const codebase = await openCodebase(modelDoor(exclude, secrets), git, topic);
         codebase.warnings.forEach(warn);
         opened = { key, codebase };
       }

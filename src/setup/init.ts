@@ -1,7 +1,7 @@
 import { lstat, mkdir, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { Git } from "../adapters/git/git.ts";
-import { createLabel, hasLabel } from "../adapters/github/labels.ts";
+import { createLabel, hasLabel } from "../adapters/github/issues.ts";
 import { actionsMayOpenPulls } from "../adapters/github/permissions.ts";
 import type { Repository } from "../adapters/github/repository.ts";
 import { starter } from "../adapters/templates.ts";

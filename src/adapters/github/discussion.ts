@@ -131,15 +131,8 @@ export async function readDiscussion(
     };
     discussion.onIssue.push(...take("afterIssue", repository.issue?.comments).map(postedOf));
     if (!repository.pullRequest) continue;
-    const {
-      comments,
-      reviews,
-      reviewThreads,
-      timelineItems,
-      isMergeQueueEnabled,
-      isInMergeQueue,
-      ...itself
-    } = repository.pullRequest;
+    const { comments, reviews, reviewThreads, timelineItems, ...about } = repository.pullRequest;
+    const { isMergeQueueEnabled, isInMergeQueue, ...itself } = about;
     discussion.pull = itself;
     if (isMergeQueueEnabled) discussion.queue = { joined: isInMergeQueue };
     discussion.onPull.push(...take("afterPull", comments).map(postedOf));

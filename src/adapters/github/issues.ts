@@ -1,5 +1,5 @@
 import type { RestEndpointMethodTypes } from "@octokit/rest";
-import { hasStatus } from "./client.ts";
+import { hasStatus, unlessMissing } from "./client.ts";
 import type { Repository, User } from "./repository.ts";
 
 type Listed<Name extends keyof RestEndpointMethodTypes["issues"]> =
@@ -54,4 +54,17 @@ export async function reactTo({ github }: Repository, comment: number): Promise<
     if (!hasStatus(error, 403)) throw error;
   }
   return true;
+}
+
+export async function hasLabel({ github }: Repository, name: string): Promise<boolean> {
+  return (await unlessMissing(github.octokit.rest.issues.getLabel({ ...github.repo, name }))) !== undefined;
+}
+
+export async function createLabel(repository: Repository, name: string): Promise<void> {
+  const { github } = repository;
+  const label = { name, color: "8250df", description: "Plan Council plans an issue that has this label" };
+  await github.once<unknown>(
+    () => github.octokit.rest.issues.createLabel({ ...github.repo, ...label }),
+    async () => (await hasLabel(repository, name)) || undefined,
+  );
 }

@@ -35,11 +35,7 @@ interface PullJson {
 
 interface RefsJson {
   pageInfo: { hasNextPage: boolean; endCursor: string | null };
-  nodes: {
-    name: string;
-    target: { committedDate: string };
-    associatedPullRequests: { nodes: PullJson[] };
-  }[];
+  nodes: { name: string; target: { committedDate: string }; associatedPullRequests: { nodes: PullJson[] } }[];
 }
 
 interface SurveyJson {

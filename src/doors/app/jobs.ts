@@ -3,7 +3,7 @@ import { markerOf } from "../../adapters/github/markers.ts";
 import type { AppTask } from "../../hosts/github/app.ts";
 import { protocolNamed, sessionOn } from "../../protocols/index.ts";
 
-export type Task =
+type Task =
   AppTask | { kind: "sweep-app"; atStart: boolean } | { kind: "sweep-installation"; installedAt: string };
 
 export interface Job {

@@ -22,8 +22,9 @@ export async function trailOf(git: Git, id: string, where: string, baseRef: stri
   const folder = folderOf(id);
   const line = async (range: string, paths: string[] = [], ...flags: string[]): Promise<LoggedCommit[]> =>
     (await changes(git, ["--first-parent", ...flags, "--end-of-options", range, "--", ...paths])).reverse();
+  const added = ["--first-parent", "--diff-filter=A", "--no-renames", "--end-of-options"];
   const adding = async (tip: string): Promise<LoggedCommit | undefined> =>
-    (await line(tip, [`${folder}/${STATUS_FILE}`], "--diff-filter=A", "--no-renames"))[0];
+    (await changes(git, [...added, tip, "--", `${folder}/${STATUS_FILE}`])).at(-1);
   const isBrief = (commit: LoggedCommit | undefined): boolean =>
     commit?.step === "brief" && commit.session === id;
 

@@ -10,7 +10,7 @@ import type { State } from "../../protocols/planning/state.ts";
 import { whereIs } from "./archive.ts";
 import { pullRefOf, type Trail, trailOf } from "./trail.ts";
 
-export interface Fault {
+interface Fault {
   commit: string;
   subject: string;
   problem: string;

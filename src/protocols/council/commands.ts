@@ -14,11 +14,7 @@ const WORDS = ["decide", "resume", "stop", "help"];
 /** "B", "(b)" and "B because…" pick an option. "A queue would do" does not. */
 const PICK = /^[\s*`(]*([a-z])[*`]*(?:[.):,]\s|\s[-–—]\s|\sbecause\b|[ *`.)]*(?:\n|$))/i;
 
-const HELP: Slash = {
-  verb: "help",
-  text: "",
-  refusal: doc("answers/help", { typed: "", meant: null }),
-};
+const HELP: Slash = { verb: "help", text: "", refusal: doc("answers/help", { typed: "", meant: null }) };
 
 /** Reads what follows `/council` on issue or pull request `number`. Whatever is no command is a question. */
 export function read(rest: string, { number }: { number: number }): Slash {

@@ -1,4 +1,4 @@
-import { hasLabel } from "../../adapters/github/labels.ts";
+import { hasLabel } from "../../adapters/github/issues.ts";
 import { actionsMayOpenPulls, PERMISSIONS, refusalOf } from "../../adapters/github/permissions.ts";
 import type { Repository } from "../../adapters/github/repository.ts";
 import type { Workflow } from "../workflow.ts";

@@ -12,7 +12,7 @@ import type { Runtime } from "../../hosts/ports.ts";
 import { scrubber } from "../../text/index.ts";
 import { readWorkflow, WORKFLOW_PATHS, type Workflow } from "../workflow.ts";
 import { labelFinding, tokenFindings } from "./access.ts";
-import { CHECKS, type Check, type Finding, Findings, ok, unchecked, warning } from "./finding.ts";
+import { CHECKS, type Check, type Finding, Findings, ok, warning } from "./finding.ts";
 import { gitVersion } from "./git.ts";
 import { modelFindings } from "./models.ts";
 import { ruleFindings } from "./rules.ts";
@@ -125,12 +125,8 @@ async function examineFiles(
         );
       return found && { ...found, path };
     }
-    findings.add(
-      unchecked(
-        "workflow",
-        `There is no ${paths[0]}. The App and the CLI need none; for the Action, run: plan-council init`,
-      ),
-    );
+    const none = `There is no ${paths[0]}. The App and the CLI need none; for the Action, run: plan-council init`;
+    findings.skip(["workflow"], none);
     return undefined;
   });
 
@@ -148,11 +144,8 @@ async function examineExclude(
 ): Promise<void> {
   if (!config) return;
   await findings.check("config", async () => {
-    const { warnings } = await modelDoor(config.exclude, secrets).open(
-      git,
-      commit,
-      await excludeAt(git, commit),
-    );
+    const door = modelDoor(config.exclude, secrets);
+    const { warnings } = await door.open(git, commit, await excludeAt(git, commit));
     return warnings.map((text) => warning("config", text));
   });
 }

@@ -45,9 +45,7 @@ function rebuttalStep(state: State, { tension, name }: State["owed"][number]): S
         return {
           subject: `rebuttal(${name}): ${said.stance}s on tension ${tension}`,
           rationale,
-          files: {
-            [rebuttalFile(tension, name)]: doc("council/rebuttal", { rebuttal, level: "#" }),
-          },
+          files: { [rebuttalFile(tension, name)]: doc("council/rebuttal", { rebuttal, level: "#" }) },
           state: { ...latest, rebuttals },
         };
       };

@@ -23,25 +23,22 @@ const TURN_MS = 350;
 export async function demo(
   terminal: Terminal,
   what: keyof typeof DEMOS,
-  options: { dir?: string },
+  options: { dir?: string; depth: "quick" | "full" },
 ): Promise<number> {
   const repo = await unpack(options.dir);
   const asked = await readFile(join(DEMO, DEMOS[what]), "utf8");
-  const script = Script.parse(parse(await readFile(join(DEMO, `${what}.yaml`), "utf8"), { merge: true }));
+  const file = what === "plan" && options.depth === "quick" ? "quick.yaml" : `${what}.yaml`;
+  const script = Script.parse(parse(await readFile(join(DEMO, file), "utf8"), { merge: true }));
   const model = scriptedModel(script, systemClock, terminal.stderr.isTTY ? TURN_MS : 0);
   print(terminal, screen("demo-opening", { repo, request: asked.split("\n")[0] }));
   terminal.stdout.write("\n");
 
   // Each commit names its model, and must not credit Claude with a script.
   const config = { model: "scripted", prices: { scripted: { input: 0, output: 0 } } };
-  const story = await withRuntime(
-    terminal,
-    async (runtime) => {
-      const service = new Service(repo, runtime, config);
-      return service.wait(await service.start({ kind: what, text: asked, typed: true, id: "demo" }));
-    },
-    model,
-  );
+  const story = await withRuntime(terminal, async (runtime) => {
+    const service = new Service(repo, { ...runtime, model: () => model }, config);
+    return service.wait(await service.start({ kind: what, text: asked, typed: true, id: "demo" }));
+  });
   // On a terminal, the same commits have just scrolled by.
   if (!terminal.stdout.isTTY || !terminal.stderr.isTTY) {
     const log = await git(repo, ["log", "--reverse", "--format=%h %s", `main..${story.where}`]);
@@ -65,12 +62,8 @@ async function unpack(asked: string | undefined): Promise<string> {
   await git(dir, ["config", "user.email", "demo@example.invalid"]);
   await git(dir, ["add", "--all", "--force"]);
   const date = "2026-01-01T00:00:00Z";
-  await git(
-    dir,
-    ["commit", "--quiet", "--no-verify", "--no-gpg-sign", "--message=Add a small link shortener"],
-    {
-      env: { GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date },
-    },
-  );
+  const env = { GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date };
+  const message = "--message=Add a small link shortener";
+  await git(dir, ["commit", "--quiet", "--no-verify", "--no-gpg-sign", message], { env });
   return dir;
 }

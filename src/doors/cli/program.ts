@@ -3,8 +3,8 @@ import { Argument, Command, CommanderError, Option } from "commander";
 import { messageOf, UsageProblem } from "../../engine/errors.ts";
 import { PROTOCOLS } from "../../protocols/index.ts";
 import { planning } from "../../protocols/planning/protocol.ts";
-import { AskedDepth } from "../../protocols/planning/state.ts";
-import { terminal as safe } from "../../text/index.ts";
+import { AskedDepth, Depth } from "../../protocols/planning/state.ts";
+import { terminal as safe, scrubber } from "../../text/index.ts";
 import { secretsIn } from "../environment.ts";
 import { DEMOS, demo } from "./demo.ts";
 import { doctor } from "./doctor.ts";
@@ -111,6 +111,7 @@ export function program(terminal: Terminal, exit: (code: number) => void): Comma
     .command("demo")
     .description("plan or debate a change to a small bundled repository, with scripted replies and no key")
     .addArgument(new Argument("[what]", "which to show").choices(Object.keys(DEMOS)).default("plan"))
+    .addOption(depthOption().choices(Depth.options).default("full"))
     .option("--dir <dir>", "where to keep that repository (default: a new temporary folder)")
     .action(async (what, options) => exit(await demo(terminal, what, options)));
 
@@ -140,10 +141,7 @@ export async function cli(args: readonly string[], terminal: Terminal): Promise<
     return code;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.passed : EXIT.usage;
-    const redacted = secretsIn(terminal.env).reduce(
-      (text, secret) => text.replaceAll(secret, "[REDACTED]"),
-      messageOf(error),
-    );
+    const redacted = scrubber({ secrets: secretsIn(terminal.env), roots: [] })(messageOf(error));
     terminal.stderr.write(`plan-council: ${safe(redacted)}\n`);
     return error instanceof UsageProblem ? EXIT.usage : EXIT.interrupted;
   }

@@ -41,7 +41,6 @@ export async function preview(
     commit: base.commit,
     request: text,
   });
-  const { warnings } = codebase;
   const ranking = await codebase.ranking();
   const preambleTokens = Math.round(Buffer.byteLength(await codebase.preamble()) / BYTES_PER_TOKEN);
   const full = config.depth === "full" || (config.depth === "auto" && config.specialists.length > 0);
@@ -50,10 +49,8 @@ export async function preview(
   const authors = full ? specialists : 1;
 
   let usd = 0;
-  for (const {
-    roles: [role],
-    conversations,
-  } of protocol.route.usual()) {
+  for (const { roles, conversations } of protocol.route.usual()) {
+    const [role] = roles;
     if (role === undefined) continue;
     const price = priceOf(settings.models[role] ?? settings.model);
     usd += phaseCost(price, conversations?.(authors) ?? 1, preambleTokens + ASSUMED.sessionFileTokens);
@@ -62,7 +59,7 @@ export async function preview(
     base,
     relevantFiles: ranking.paths,
     rankedBy: ranking.by,
-    warnings,
+    warnings: codebase.warnings,
     estimate: {
       usd: Number(usd.toFixed(2)),
       budgetUsd: settings.budgetUsd,

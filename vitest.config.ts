@@ -1,12 +1,40 @@
 import { defineConfig } from "vitest/config";
 
+/** Pure functions, and the loop on in-memory ports. */
+const UNIT = [
+  "test/{engine,protocols,plan}/**/*.test.ts",
+  "test/text/!(plain|mermaid).test.ts",
+  "test/config.test.ts",
+  "test/adapters/prompt-data.test.ts",
+  "test/context/exclude.test.ts",
+  "test/context/ranking/{outline,scanner}.test.ts",
+  "test/docs/reference.test.ts",
+  "test/hosts/last-command.test.ts",
+];
+
+/** Whole stories through the built programs. */
+const DOORS = [
+  "test/{doors,cases}/**/*.test.ts",
+  "test/{format-1,schemas}.test.ts",
+  "test/docs/demo.test.ts",
+  "test/text/mermaid.test.ts",
+];
+
+const tier = (name: string, test: object) => ({ extends: true as const, test: { name, ...test } });
+
 export default defineConfig({
   test: {
-    include: ["test/**/*.test.ts"],
     // The default leaves a core free, which on two cores means one file at a time.
     maxWorkers: "100%",
-    // Many tests drive real git and real processes; the limit only catches a hang.
+    // The limit only catches a hang.
     testTimeout: 120_000,
     hookTimeout: 120_000,
+    projects: [
+      // Loading the source anew for each file would take longer than the tests.
+      tier("unit", { include: UNIT, isolate: false, setupFiles: ["test/support/memory/sealed.ts"] }),
+      // Adapters and hosts, with real git and stand-in servers. It takes the rest, so no file is left out.
+      tier("hosts", { include: ["test/**/*.test.ts"], exclude: [...UNIT, ...DOORS] }),
+      tier("doors", { include: DOORS }),
+    ],
   },
 });

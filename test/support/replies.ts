@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { parse } from "yaml";
+import { templates } from "../../src/hosts/templates.ts";
 import { councilReply } from "./debate.ts";
 import type { Call, Respond } from "./model/index.ts";
 
@@ -173,3 +174,26 @@ export const toolsThen =
   (tools: { name: string; input: unknown }[]) =>
   ({ turn }: Call) =>
     turn === 0 ? { tools } : undefined;
+
+/** A scene: the reply has these changes until it is sent back. */
+export const atFirst = (changes: object) => (call: Call, reply: object) =>
+  call.repair ? undefined : { reply: { ...reply, ...changes } };
+
+/** A scene: something happens while the model thinks, and then it gives the plain reply. */
+export const meanwhile = (happen: () => unknown) => async () => void (await happen());
+
+/** A scene: the model refuses. */
+export const REFUSAL = () => ({ stop: "refusal" });
+
+/** Scenes in which `testing` raises one blocker, O-1, and neither side ever moves. */
+export const BLOCKED = { "review-1/testing": { objections: [objection("backend")] } };
+
+/** The steps that a change to a passed plan runs again. */
+export const REDESIGN = ["architecture-2", "specs-2", "master-2", "audit-2"];
+
+/** A scene for a `:headings` step, which translates in a way that shows which words went through it. */
+export const translator = (translate: (phrase: string) => string) => () => ({
+  reply: {
+    phrases: templates.phrases.map((phrase, at) => ({ number: at + 1, translation: translate(phrase) })),
+  },
+});

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
-import { councilCommand } from "../../src/protocols/council/commands.ts";
-import { planCommand } from "../../src/protocols/planning/commands.ts";
+import { council } from "../../src/protocols/council/protocol.ts";
+import { NAMES } from "../../src/protocols/index.ts";
+import { planning } from "../../src/protocols/planning/protocol.ts";
 import { slashIn } from "../../src/text/slash.ts";
 
 test.each([
@@ -14,7 +15,7 @@ test.each([
   ["> /council\n\n/plan stop", "plan", "stop"],
   ["/plan revise like this:\n```js\nlet a;\n```", "plan", "revise like this:\n```js\nlet a;\n```"],
 ])("%j is a command", (comment, name, rest) => {
-  expect(slashIn(comment)).toEqual({ name, rest });
+  expect(slashIn(comment, NAMES)).toEqual({ name, rest });
 });
 
 test.each([
@@ -33,34 +34,34 @@ test.each([
   "You could use /council here",
   "",
 ])("%j is none", (comment) => {
-  expect(slashIn(comment)).toBeUndefined();
+  expect(slashIn(comment, NAMES)).toBeUndefined();
 });
 
 test.each([
-  ["", { verb: "convene", text: "" }],
-  ["Stop using the cache?", { verb: "convene", text: "Stop using the cache?" }],
-  ["Decide: B", { verb: "decide", council: undefined, text: "B" }],
-  ["decide 7-2 the first one", { verb: "decide", council: "7-2", text: "the first one" }],
-  ["decide 3-4 weeks is fine", { verb: "decide", council: undefined, text: "3-4 weeks is fine" }],
-  ["resume 7-1", { verb: "resume", council: "7-1" }],
+  ["", { verb: "start", text: "" }],
+  ["Stop using the cache?", { verb: "start", text: "Stop using the cache?" }],
+  ["Decide: B", { verb: "decide", id: undefined, text: "B" }],
+  ["decide 7-2 the first one", { verb: "decide", id: "7-2", text: "the first one" }],
+  ["decide 3-4 weeks is fine", { verb: "decide", id: undefined, text: "3-4 weeks is fine" }],
+  ["resume 7-1", { verb: "resume", id: "7-1" }],
   ["stop\n\nWe settled this on a call.", { verb: "stop" }],
   ["Stop, thanks all", { verb: "stop" }],
   ["resume please", { verb: "resume" }],
-  ["Stop caching?", { verb: "convene" }],
+  ["Stop caching?", { verb: "start" }],
   ["B", { verb: "help" }],
   ["deicde A", { verb: "help" }],
   ["help", { verb: "help" }],
 ])("/council %s, on number 7, is read as %j", (rest, command) => {
-  expect(councilCommand(rest, 7)).toMatchObject(command);
+  expect(council.read(rest, 7)).toMatchObject(command);
 });
 
 test.each([
   ["Revise: use a queue", { verb: "revise", text: "use a queue" }],
   ["stop.", { verb: "stop", text: "" }],
-  ["revise use a queue\n/plan stop", { refusal: { template: "answers/one-command" } }],
+  ["revise use a queue\n/plan stop", { refusal: { template: "planning/answers/one-command" } }],
   ["revsie it", { refusal: { template: "answers/help", data: { meant: "/plan revise" } } }],
   ["this for me", { refusal: { template: "answers/help", data: { meant: null } } }],
   ["", { refusal: { template: "answers/help", data: { meant: null } } }],
 ])("/plan %s is read as %j", (rest, command) => {
-  expect(planCommand(rest)).toMatchObject(command);
+  expect(planning.read(rest, 7)).toMatchObject(command);
 });

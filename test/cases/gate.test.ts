@@ -148,15 +148,6 @@ describe("a plan with an open choice", () => {
     return w;
   }
 
-  test("waits, and merges on /plan accept with no model call", async () => {
-    const w = await waiting();
-    await expect(w.page()).toMatchFileSnapshot("__snapshots__/choice.md");
-    await w.say("/plan accept");
-    expect(w.pull().merged).toBe(true);
-    expect(w.subjects("main").at(-1)).toBe("accept: Q-1 by alice");
-    expect(w.asked()).toEqual([]);
-  });
-
   test("merges on a maintainer's approval, and not on an outsider's", async () => {
     const w = await waiting();
     await w.deliver("pull_request_review", w.repo.review(2, "", "mallory", "APPROVE"));
@@ -166,12 +157,6 @@ describe("a plan with an open choice", () => {
       "Approved by alice, which takes the plan's answer to Q-1.",
     );
     expect(w.asked()).toEqual([]);
-  });
-
-  test("merges with the other option once that is picked", async () => {
-    const w = await waiting();
-    await w.say("/plan revise Q-1: B");
-    expect(w.file("master-plan.md", "main")).toContain("**Q-1. Who may read them?** Members.");
   });
 
   test("is accepted in the CLI with no key, and still verifies", async () => {

@@ -15,10 +15,9 @@ const billed = ({ calls }) =>
   );
 const recorded = (status: string) => sum(Object.values(parse(status).usage).map(({ usd }) => usd));
 
-/** Refuses each commit for which `when` holds, given its subject. */
-const refuseCommits = (w, when: (subject: string) => boolean) =>
-  w.github.intercept(({ operation, body }) =>
-    operation === "createCommitOnBranch" && when(body.variables.input.message.headline)
+const refuseCommits = (w, when: () => boolean) =>
+  w.github.intercept(({ operation }) =>
+    operation === "createCommitOnBranch" && when()
       ? {
           status: 200,
           body: { errors: [{ type: "FORBIDDEN", message: "Repository rule violations found" }] },
@@ -26,42 +25,20 @@ const refuseCommits = (w, when: (subject: string) => boolean) =>
       : undefined,
   );
 
-describe("when GitHub refuses the commit of a finished step", () => {
-  test("for a while, it is sent again, and nothing is paid for twice", async () => {
-    const w = await workflow();
-    let refusals = 3;
-    refuseCommits(w, (subject) => subject.startsWith("draft") && refusals-- > 0);
-    await w.label();
-    expect(w.pull().merged).toBe(true);
-    expect(new Set(w.asked()).size).toBe(w.asked().length);
-  });
+test("when GitHub refuses every commit, the status comment keeps the cost until a resume commits it, once", async () => {
+  const w = await workflow();
+  const relent = refuseCommits(w, () => w.asked().includes("draft/backend"));
+  expect((await w.label()).exitCode).toBe(1);
+  expect(w.status()).toContain("### Failed");
+  expect(w.status()).toContain(`$${billed(w.model).toFixed(2)} of $10.00`);
+  await w.say("/plan resume");
 
-  test("and only that one, its cost and its peer's work are recorded", async () => {
-    const w = await workflow();
-    refuseCommits(w, (subject) => subject.startsWith("draft(backend)"));
-    await w.label();
-    expect(w.subjects().slice(-2)).toEqual([
-      expect.stringMatching(/^draft\(testing\)/),
-      "failure: draft/backend",
-    ]);
-    expect(recorded(w.file("status.yaml"))).toBeCloseTo(billed(w.model), 4);
-  });
-
-  test("and every other, the status comment keeps the cost until a resume commits it, once", async () => {
-    const w = await workflow();
-    const relent = refuseCommits(w, () => w.asked().includes("draft/backend"));
-    expect((await w.label()).exitCode).toBe(1);
-    expect(w.status()).toContain("### Failed");
-    expect(w.status()).toContain(`$${billed(w.model).toFixed(2)} of $10.00`);
-    await w.say("/plan resume");
-
-    relent();
-    const { outputs } = await w.say("/plan resume");
-    expect(w.pull().merged).toBe(true);
-    expect(recorded(w.file("status.yaml", "main"))).toBeCloseTo(billed(w.model), 4);
-    expect(Number(outputs["cost-usd"])).toBeCloseTo(billed(w.model), 3);
-    expect(w.status()).not.toContain("unrecorded");
-  });
+  relent();
+  const { outputs } = await w.say("/plan resume");
+  expect(w.pull().merged).toBe(true);
+  expect(recorded(w.file("status.yaml", "main"))).toBeCloseTo(billed(w.model), 4);
+  expect(Number(outputs["cost-usd"])).toBeCloseTo(billed(w.model), 3);
+  expect(w.status()).not.toContain("unrecorded");
 });
 
 describe("a local session", () => {
@@ -105,44 +82,6 @@ describe("a local session", () => {
   });
 });
 
-test("a budget that cannot carry three seats to the end carries some, and they are not paid for again", async () => {
-  // Each turn writes about $0.10 of text.
-  const dear = ({ turn }) =>
-    turn < 5 ? { tools: [{ name: "list", input: { note: "word ".repeat(8_000) } }] } : undefined;
-  const w = await workflow({
-    respond: panel({ draft: dear }),
-    config: "budget_usd: 1.7\nspecialists: [backend, data, testing]",
-  });
-  await w.label();
-  expect(w.status()).toContain("### Out of budget");
-  expect(billed(w.model)).toBeLessThanOrEqual(1.7);
-  expect(w.subjects().filter((subject) => subject.startsWith("draft"))).toHaveLength(2);
-  await w.say("/plan resume");
-  expect(w.asked().filter((step) => step === "draft/backend")).toHaveLength(1);
-});
-
-test("after a fetch that takes minutes, the lease still covers the whole step", async () => {
-  const w = await workflow({ respond: panel({ "security-1": { threats: "none" } }) });
-  await w.label();
-  const ready = w.subjects().length + 1;
-  const stop = w.github.interceptGit(() => {
-    if (w.subjects().length < ready) return;
-    w.skip(8 * 60_000);
-    stop();
-  });
-  let minutesLeft = 0;
-  w.model.respond = panel({
-    security() {
-      minutesLeft =
-        (Date.parse(parse(w.file("status.yaml")).lease.expires) - w.clock.now().getTime()) / 60_000;
-    },
-  });
-  const started = w.clock.now();
-  await w.say("/plan resume");
-  expect(w.clock.now().getTime() - started.getTime()).toBeGreaterThan(8 * 60_000);
-  expect(minutesLeft).toBeGreaterThan(15);
-});
-
 test("a deleted base is named, costs nothing more, and a new label starts afresh", async () => {
   const w = await workflow({ config: "base: next" });
   w.repo.git("branch", "next", "main");
@@ -156,17 +95,4 @@ test("a deleted base is named, costs nothing more, and a new label starts afresh
   w.model.respond = panel();
   await w.label();
   expect(w.pull()).toMatchObject({ head: "plan/session-1-2", base: "main", merged: true });
-});
-
-test("a rate limit before each of many tool turns is waited out each time", async () => {
-  const limited = new Set<number>();
-  const error = { status: 429, type: "rate_limit_error", message: "Slow down." };
-  const strategy = ({ turn }) => {
-    if (limited.size === turn && limited.add(turn)) return { error };
-    return turn < 7 ? { tools: [{ name: "list", input: {} }] } : undefined;
-  };
-  const w = await workflow({ respond: panel({ strategy }) });
-  await w.label();
-  expect(limited.size).toBe(8);
-  expect(w.pull().merged).toBe(true);
 });

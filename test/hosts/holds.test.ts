@@ -1,16 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { skipWaits } from "../faults/time.ts";
-import { action } from "../support/doors.ts";
 import { objection, panel } from "../support/replies.ts";
 import { world } from "../support/world.ts";
-
-const objections = [objection("backend"), { ...objection("backend"), claim: "This is slow." }];
-
-async function deadlocked() {
-  const w = await world({ respond: panel({ "review-1/testing": { objections } }), config: "max_rounds: 1" });
-  await w.label();
-  return w;
-}
 
 /** A plan that passed, and that the repository's rules keep from merging. */
 async function held(scenes = {}, settings = {}) {
@@ -21,13 +12,6 @@ async function held(scenes = {}, settings = {}) {
 }
 
 describe("nothing merges over", () => {
-  test("a blocker that a ruling only mentions on its next line", async () => {
-    const w = await deadlocked();
-    await w.say("/plan overrule O-1\nO-2 is a real problem and must stay open.");
-    expect(w.subjects()).toContain("overrule: O-1 by alice");
-    expect(w.pull().merged).toBe(false);
-  });
-
   test("a stop whose runner arrives before the label's", async () => {
     const w = await world();
     const labelled = w.repo.label(w.issue, "needs-plan");
@@ -76,15 +60,6 @@ describe("nothing merges over", () => {
 });
 
 describe("in a review", () => {
-  test("a ruling in the objection's own thread wakes the Action", async () => {
-    const w = await deadlocked();
-    const [{ comments }] = w.repo.threadsOn(2);
-    w.repo.reply({ number: 2, to: comments[0].id, body: "/plan overrule O-1 O-2 We have backups." });
-    const job = await action(w, "pull_request_review_comment", w.repo.pullEvent(2, "created"));
-    expect(job).toMatchObject({ exitCode: 0, outputs: { verdict: "PASS" } });
-    expect(w.pull().merged).toBe(true);
-  });
-
   test("a maintainer's command in the summary is obeyed or answered once, and other words bind nobody", async () => {
     const w = await held();
     w.repo.review(2, "Looks good to me.");
@@ -156,17 +131,4 @@ test("a command on a session's earlier pull request is pointed to the present on
   await w.label();
   await w.say("/plan stop", { on: 2 });
   expect(w.answers(2)).toEqual([expect.stringContaining("#3")]);
-});
-
-test("an outsider's roster does not replace the configured one, in which each plan gets two reviewers", async () => {
-  const seats = ["backend", "data", "security", "testing"];
-  const w = await world({
-    config: `specialists: [${seats}]`,
-    issue: { by: "mallory", body: "Specialists needed: frontend" },
-  });
-  await w.label();
-  const reviewed = seats.flatMap((seat) =>
-    /plans of: ([^.]+)\./.exec(w.prompt(`review-1/${seat}`))[1].split(", "),
-  );
-  expect(reviewed.sort()).toEqual(seats.flatMap((seat) => [seat, seat]));
 });

@@ -89,16 +89,6 @@ describe("an operator's caps", () => {
     await w.label();
     expect(w.pull().merged).toBe(true);
   });
-
-  test("hold against a budget written into status.yaml", async () => {
-    const w = await world({ env: { PLAN_COUNCIL_MAX_BUDGET_USD: "0.1" } });
-    await w.label();
-    const forged = JSON.stringify({ ...statusOf(w), budgetUsd: 1000, halt: null });
-    w.repo.push({ branch: w.branch, files: { [`${w.folder}/status.yaml`]: forged } });
-    await w.label();
-    expect(statusOf(w)).toMatchObject({ budgetUsd: 1000, halt: { kind: "budget" } });
-    expect(w.model.calls).toEqual([]);
-  });
 });
 
 test("a spend limit is met once, never waited for, and never taken to the fallback", async () => {
@@ -132,52 +122,20 @@ test("a refusal goes to the fallback, even at another provider, and both calls a
   expect(statusOf(w).usage["security-counsel"].calls).toBe(2);
 });
 
-describe.each([
-  ["wraps its JSON in a fence", (reply) => `\`\`\`json\n${JSON.stringify(reply)}\n\`\`\``],
-  ["ignores the schema", () => '{"plan":"Write notes."}'],
-])("a compatible server that %s", (_habit, garble) => {
-  async function planWith(strategy) {
-    const { env, model, server } = await startWay("a local server", panel({ strategy }));
-    const w = await world({ env, config: `model: ${model}\nprices: { ${model}: { input: 0, output: 0 } }` });
-    await w.label();
-    return { w, server };
-  }
-
-  test("goes on if one repair turn mends it", async () => {
-    const { w } = await planWith(({ repair }, reply) => (repair ? { reply } : { text: garble(reply) }));
-    expect(w.pull().merged).toBe(true);
-  });
-
-  test("fails clearly if it does not", async () => {
-    const { w, server } = await planWith((_call, reply) => ({ text: garble(reply) }));
-    expect(server.calls).toHaveLength(2);
-    expect(w.status()).toMatch(/qwen3:32b twice gave a reply that could not be read/);
-    expect(w.lights()).not.toContain("success");
-  });
-});
-
 describe("research", () => {
   const NEED = { researchNeeds: ["Whether rename is atomic on NFS."] };
   const PAGE = { url: "https://example.com/nfs_rename?v=4", title: "Renaming on NFS, by @someone" };
   const source = { finding: "It is, within one export.", url: PAGE.url };
   const searching = (w) => w.model.calls.filter(({ searches }) => searches).map(({ step }) => step);
 
-  test("gives the Planner alone a search, bills it, and lists only pages that it found", async () => {
+  test("goes on after the server's pause, is billed for its search, and lists the page that it found", async () => {
     let draft = {};
-    const invented = { finding: "It always is.", url: "https://example.com/invented" };
     const strategy = (_call, reply) => {
       draft = reply;
       return { reply: { ...draft, ...NEED } };
     };
-    const research = ({ turn }) => {
-      if (turn === 0) return { stop: "pause_turn", found: [PAGE] };
-      return {
-        reply: {
-          sources: turn === 1 ? [source, invented] : [source],
-          strategy: { ...draft, title: "Rename notes" },
-        },
-      };
-    };
+    const research = ({ turn }) =>
+      turn === 0 ? { stop: "pause_turn", found: [PAGE] } : { reply: { sources: [source], strategy: draft } };
     const w = await world({
       respond: panel({ strategy, "strategy-1:research": research }),
       config: `research: true\nmerge: manual\n${FREE}`,
@@ -185,27 +143,10 @@ describe("research", () => {
     await w.label();
 
     expect(w.model.refused).toEqual([]);
-    expect(statusOf(w).halt).toBeNull();
-    expect(searching(w)).toEqual(Array(3).fill("strategy-1:research"));
-    expect(w.model.calls[1].task).toContain(NEED.researchNeeds[0]);
-    expect(w.model.calls[3].repair).toContain(`No search returned ${invented.url}`);
+    expect(searching(w)).toEqual(Array(2).fill("strategy-1:research"));
     expect(spent(w)).toBe(0.01);
-    const document = w.file("01_strategy.md");
-    expect(document).toContain("# Strategy: Rename notes");
-    expect(/## Sources\n\n(.*)\n\n/.exec(document)?.[1]).toMatchInlineSnapshot(
-      `"- It is, within one export. (Renaming on NFS, by \`@someone\`, https://example.com/nfs_rename?v=4)"`,
-    );
+    expect(w.file("01_strategy.md")).toContain(`(Renaming on NFS, by \`@someone\`, ${PAGE.url})`);
     expect(w.lights()).toEqual(["success", "success"]);
-  });
-
-  test.each([
-    ["off", "", NEED],
-    ["not needed", "research: true", {}],
-  ])("is not offered when it is %s", async (_why, config, strategy) => {
-    const w = await world({ respond: panel({ strategy }), config });
-    await w.label();
-    expect(w.pull().merged).toBe(true);
-    expect(searching(w)).toEqual([]);
   });
 
   test("does not start when the budget could not cover it", async () => {

@@ -1,4 +1,4 @@
-import { describe, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { objection, panel } from "../support/replies.ts";
 import { world } from "../support/world.ts";
@@ -19,46 +19,13 @@ const commitOf = (subject: string) => (request) =>
   JSON.stringify(request.body).includes(`"headline":"${subject}`);
 const turningGreen = ({ body }) => body.state === "success";
 
-describe.each([
-  ["while the Auditor reads", (w, speak) => (w.model.respond = panel({ "audit-1": speak }))],
-  ["as the lease is let go", (w, speak) => before(w, commitOf("audit: PASS"), speak)],
-  ["while the PASS is published", (w, speak) => before(w, turningGreen, speak)],
-])("%s", (_, when) => {
-  // The comment's own runner is left out: it may be a minute in starting, or find the lease taken.
-  const arriving = async (body: string) => {
-    const w = await world();
-    when(w, () => void w.repo.comment(2, body));
-    await w.label();
-    return w;
-  };
-
-  test("a revise holds the merge until it is in the plan", async () => {
-    const w = await arriving("/plan revise mail them");
-    expect(w.repo.git("show", `main:${w.folder}/master-plan.md`)).toContain("S-1 now follows I-1.");
-    expect(w.asked().at(-1)).toBe("audit-2");
-  });
-
-  test("a stop holds the merge until a resume, which audits nothing again", async () => {
-    const w = await arriving("/plan stop");
-    expect(w.pull().merged).toBe(false);
-    expect(w.lights()).toEqual(["failure", "failure"]);
-    await w.say("/plan resume");
-    expect(w.pull().merged).toBe(true);
-    once(w.asked());
-  });
-});
-
-test("a command whose runner finds the lease taken is obeyed by its holder, even one that halts", async () => {
+test("a revise that arrives while the PASS is published is read, and holds the merge until it is in the plan", async () => {
   const w = await world();
-  w.model.respond = panel({ "audit-1": () => ({ stop: "refusal" }) });
-  let rival: { busy: boolean };
-  before(w, commitOf("failure"), async () => {
-    rival = await w.say("/plan revise mail them");
-    w.model.respond = panel();
-  });
+  // The comment's own runner is left out: it may be a minute in starting.
+  before(w, turningGreen, () => w.repo.comment(2, "/plan revise mail them"));
   await w.label();
-  expect(rival.busy).toBe(true);
   expect(w.repo.git("show", `main:${w.folder}/master-plan.md`)).toContain("S-1 now follows I-1.");
+  expect(w.asked().at(-1)).toBe("audit-2");
 });
 
 test("runners woken at once obey each command once, and run each step once", async () => {

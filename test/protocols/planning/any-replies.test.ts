@@ -3,14 +3,15 @@ import { expect, test } from "vitest";
 import { UNSEEN } from "../../../src/engine/forum.ts";
 import { digestsOf, newRun } from "../../../src/engine/session.ts";
 import { openBlockers } from "../../../src/protocols/planning/ledger.ts";
-import { next } from "../../../src/protocols/planning/next.ts";
 import { BUILT_IN_SPECIALISTS } from "../../../src/protocols/planning/personas.ts";
+import { route } from "../../../src/protocols/planning/route.ts";
 import { State } from "../../../src/protocols/planning/state.ts";
 import { briefChange } from "../../../src/protocols/planning/steps/brief.ts";
 import { view } from "../../../src/protocols/planning/view.ts";
+import { memoryRepo } from "../../support/memory/codebase.ts";
 import { FAILING, objection, plainReply, planStep } from "../../support/replies.ts";
 
-const repo = { commit: "c0ffee", entries: async () => [], read: async () => undefined };
+const repo = memoryRepo();
 
 /** Any reply that its step would accept. `roll(n)` gives a number below n. */
 function anyReply(step: string, data, roll: (sides: number) => number) {
@@ -47,26 +48,16 @@ test("whatever the models say, a session comes to rest within its limits, and on
 
   const property = fc.asyncProperty(...limits, dice, async (maxRounds, maxAudits, rolls) => {
     const roll = (sides: number) => rolls.next().value % sides;
-    const request = {
-      title: "Notes",
-      issue: 1,
-      authorisedBy: "a",
-      body: { by: "a", maintainer: true, text: "" },
-      comments: [],
-    };
-    const terms = {
-      id: "1",
-      base: { ref: "main", commit: "c0ffee" },
-      previous: null,
-      seats: { usual: [], custom: {} },
-    };
-    let { state } = briefChange(request, { ...terms, maxRounds, maxAudits });
+    let { state } = briefChange({
+      ...{ id: "1", by: "a", title: "Notes", text: "", base: { ref: "main", commit: "c0ffee" } },
+      config: { specialists: [], custom_specialists: {}, max_rounds: maxRounds, max_audits: maxAudits },
+    });
     const files = new Map<string, string>();
     const run = newRun({ id: "label", at: "" }, 10);
     const said = new Map<string, ReturnType<typeof anyReply>>();
     let left = maxAudits * (2 + 7 + maxRounds * (7 + 7 + 1) + 20 + 4);
 
-    for (let due = next(state); due.length > 0; due = next(state)) {
+    for (let due = route.next(state); due.length > 0; due = route.next(state)) {
       expect(view({ state, run, files, sha: "" }, UNSEEN).merge).toBeUndefined();
       // Only some of a phase's steps finish, as when a runner dies.
       const step = due[roll(due.length)];
@@ -82,7 +73,7 @@ test("whatever the models say, a session comes to rest within its limits, and on
         else files.delete(name);
       }
       if (change.seal) run.digests = digestsOf(files);
-      state = change.state;
+      state = route.follow(change.state, change.outcome);
       expect(--left).toBeGreaterThanOrEqual(0);
       expect(state.rounds.current).toBeLessThanOrEqual(maxRounds);
       expect(state.audits.current).toBeLessThanOrEqual(maxAudits);

@@ -20,9 +20,10 @@ const DOORS = [
   "test/text/mermaid.test.ts",
 ];
 
-const tier = (name: string, test: object) => ({ extends: true as const, test: { name, ...test } });
+// A project does not inherit `--mode`, by which the fault matrix is asked for in full.
+const tier = (mode: string, test: object) => ({ extends: true as const, mode, test });
 
-export default defineConfig({
+export default defineConfig(({ mode }) => ({
   test: {
     // The default leaves a core free, which on two cores means one file at a time.
     maxWorkers: "100%",
@@ -31,10 +32,15 @@ export default defineConfig({
     hookTimeout: 120_000,
     projects: [
       // Loading the source anew for each file would take longer than the tests.
-      tier("unit", { include: UNIT, isolate: false, setupFiles: ["test/support/memory/sealed.ts"] }),
+      tier(mode, {
+        name: "unit",
+        include: UNIT,
+        isolate: false,
+        setupFiles: ["test/support/memory/sealed.ts"],
+      }),
       // Adapters and hosts, with real git and stand-in servers. It takes the rest, so no file is left out.
-      tier("hosts", { include: ["test/**/*.test.ts"], exclude: [...UNIT, ...DOORS] }),
-      tier("doors", { include: DOORS }),
+      tier(mode, { name: "hosts", include: ["test/**/*.test.ts"], exclude: [...UNIT, ...DOORS] }),
+      tier(mode, { name: "doors", include: DOORS }),
     ],
   },
-});
+}));

@@ -117,12 +117,6 @@ export async function world({
     subjects: (ref = branch) =>
       repo.git("log", "--reverse", "--format=%s", "--grep=^Plan-Step:", ref).split("\n"),
     status,
-    /** What shows of the status comment before anything is unfolded, less what differs from run to run. */
-    page: () =>
-      status()
-        .replace(/^<!--.*\n|\n<details[\s\S]*/g, "")
-        .replace(/\(http\S+\/master-plan/, "(master-plan")
-        .replace(/\$[\d.]+ of/, "$0.00 of"),
     /** Comments on the first line of the master plan, which wakes nobody. */
     remark(body: string, by = "alice") {
       clock.skip(2_000);

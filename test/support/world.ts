@@ -19,7 +19,7 @@ export async function standInModel(respond: Respond = panel()) {
 }
 
 /** Back-off passes a hundred times faster, and `skip` jumps ahead. A step's deadline stays real. */
-export function testClock() {
+function testClock() {
   let ahead = 0;
   const waits: number[] = [];
   return {

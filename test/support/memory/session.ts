@@ -1,7 +1,7 @@
 import { parse } from "yaml";
 import { CONFIG_PATHS, parseConfig } from "../../../src/config/config.ts";
 import { advance } from "../../../src/engine/advance.ts";
-import { choose, NO_CAPS } from "../../../src/hosts/models.ts";
+import { choose } from "../../../src/hosts/models.ts";
 import { templates } from "../../../src/hosts/templates.ts";
 import { commandIn } from "../../../src/protocols/index.ts";
 import { scrubber } from "../../../src/text/index.ts";
@@ -26,7 +26,7 @@ export const remark = (text: string, by = "alice") => ({
 export function session(protocol, options = {}) {
   const { files = FILES, secrets = [], roots = [], body = remark("We need notes."), comments = [] } = options;
   const config = parseConfig(CONFIG_PATHS[0], options.config ?? "");
-  const caps = { ...NO_CAPS, mostUsd: options.mostUsd };
+  const caps = { models: [], prices: {}, mostUsd: options.mostUsd };
   const request = {
     id: protocol.forum === "pull" ? "1" : "1-1",
     by: "alice",
@@ -80,9 +80,9 @@ export function session(protocol, options = {}) {
     },
     /** Runs until `step` is asked for, and leaves that runner hanging for ever, with its lease. */
     dieAt: (step: string) =>
-      new Promise((dead) => {
+      new Promise((dead, failed) => {
         s.play({ [step]: () => new Promise(() => setImmediate(dead)) });
-        void s.run();
+        s.run().then(() => failed(new Error(`${step} was never asked for.`)), failed);
       }).then(() => s.play()),
     /** Asks the runners that are at work to let go. */
     shutDown() {

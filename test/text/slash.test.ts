@@ -52,7 +52,7 @@ test.each([
   ["deicde A", { verb: "help" }],
   ["help", { verb: "help" }],
 ])("/council %s, on number 7, is read as %j", (rest, command) => {
-  expect(council.read(rest, 7)).toMatchObject(command);
+  expect(council.read(rest, { number: 7, names: NAMES })).toMatchObject(command);
 });
 
 test.each([
@@ -63,5 +63,5 @@ test.each([
   ["this for me", { refusal: { template: "answers/help", data: { meant: null } } }],
   ["", { refusal: { template: "answers/help", data: { meant: null } } }],
 ])("/plan %s is read as %j", (rest, command) => {
-  expect(planning.read(rest, 7)).toMatchObject(command);
+  expect(planning.read(rest, { number: 7, names: NAMES })).toMatchObject(command);
 });

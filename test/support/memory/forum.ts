@@ -7,10 +7,15 @@ function rendered(view: View) {
   const text = (doc) => templates.document(doc, view.words, EXTRAS).trim();
   const thread = (one) => ({ ...one, opening: text(one.opening), replies: one.replies.map(text) });
   return {
+    statuses: [],
     ...view,
     comment: text(view.comment),
-    reviews: view.reviews.map((one) => ({ ...one, body: text(one.body), threads: one.threads.map(thread) })),
-    replies: view.replies.map(({ to, reply }) => ({ to, reply: text(reply) })),
+    reviews: (view.reviews ?? []).map((one) => ({
+      ...one,
+      body: text(one.body),
+      threads: one.threads.map(thread),
+    })),
+    replies: (view.replies ?? []).map(({ to, reply }) => ({ to, reply: text(reply) })),
   };
 }
 

@@ -93,7 +93,7 @@ export function session(protocol, options = {}) {
     /** Leaves a maintainer's comment, or a command as a host would make it, and wakes nobody. */
     post(said: string | object) {
       clock.skip(2_000);
-      const command = typeof said === "string" ? protocol.read(commandIn(said).rest, 1) : said;
+      const command = typeof said === "string" ? commandIn(said, 1).slash : said;
       const id = `comment-${forum.commands.length + 1}`;
       forum.commands.push({ by: "alice", at: clock.now().toISOString(), ...command, id });
     },

@@ -14,7 +14,9 @@ test("a runner holds the lease for as long as steps are due, and lets go with th
 
 test("a second runner finds the session busy, and neither asks nor commits", async () => {
   let rival: unknown;
-  const s = await plan((s) => ({ security: meanwhile(async () => (rival = await s.run())) }));
+  const s = unplanned();
+  before(s.branch, "commit", async () => (rival = await s.run()), titled("security"));
+  await s.run();
   expect(rival).toMatchObject({ kind: "busy", acted: false });
   once(s.asked());
   expect(s.subjects()).toEqual((await plan()).subjects());

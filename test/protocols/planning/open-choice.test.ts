@@ -56,14 +56,14 @@ test("it merges with the other option once that is picked", async () => {
   expect(s.merged()).toBe(true);
 });
 
-test("an answered choice leaves the open ones, and binds the plan", async () => {
+test("an answered choice leaves the open ones, and binds the plan as it was picked", async () => {
   const s = await waiting([Q1, Q2], READ);
   await s.say("/plan revise Q-1: B");
   expect(s.prompt("architecture-2")).toMatch(/B: Members\.[\s\S]*Q-1: B/);
   expect(s.comment()).not.toContain("Q-1");
   expect(s.comment()).toContain("Q-2");
   expect(s.file("master-plan.md")).toMatch(
-    /## Decide[^#]*Q-2[^#]*## Must hold[^#]*Q-1\. Who may read them\?\*\* Only members read them\./,
+    /## Decide[^#]*Q-2[^#]*## Must hold[^#]*Q-1\. Who may read them\?\*\* Members\./,
   );
 });
 

@@ -39,6 +39,8 @@ export function memoryForum(branch: { head(): string }) {
 
     async open() {},
     async read() {
+      // A loop that never ends must still let its test time out.
+      await new Promise(setImmediate);
       const { merged, unrecorded, facts } = forum;
       const commands = forum.commands.filter(({ id }) => !answered.has(id));
       return { commands, merged, unrecorded, lostBase: facts.lostBase };

@@ -106,7 +106,7 @@ export function session(protocol, options = {}) {
     files: () => [...branch.history.at(-1).files.keys()].sort(),
     file: (name: string) => branch.history.at(-1).files.get(name),
     /** What status.yaml holds. */
-    state: () => parse(s.file("status.yaml")),
+    state: () => (({ state, run }) => ({ ...state, ...run }))(parse(s.file("status.yaml"))),
     subjects: (start = "") => ours().flatMap(({ subject }) => (subject.startsWith(start) ? subject : [])),
     commitOf: (step: string) => ours().findLast((commit) => commit.step === step),
     recordedUsd: () => dollars(Object.values(s.state().usage)),

@@ -53,7 +53,8 @@ const SLIPS: ((pattern: string, matches: Matcher) => string[])[] = [
   (pattern, matches) => [[pattern.replace(/\/$/, "")].find(matches) ?? pattern],
   (pattern, matches) => {
     const parts = pattern.split(/(?<!\\)\s+/);
-    return parts.every((part) => PATH_OR_GLOB.test(part)) || parts.every(matches) ? parts : [pattern];
+    const atRoot = parts.every((part) => matches(`/${part}`));
+    return atRoot || parts.every((part) => PATH_OR_GLOB.test(part)) ? parts : [pattern];
   },
 ];
 

@@ -142,3 +142,8 @@ test("two configs are refused, under the label that either names", async () => {
     },
   );
 });
+
+test("words that each name a folder at the root hide them all", () => {
+  const paths = ["secrets/a.txt", "data/b.csv", "app/main.rb"];
+  expect(read("exclude: secrets data", paths)).toMatchObject({ hidden: paths.slice(0, 2) });
+});

@@ -18,8 +18,9 @@ export function measure(
 ): Consensus {
   const movement = movementOf(open.length, earlier.at(-1)?.open.length);
   const hopeful = open.length <= 2 && (movement === null || movement === "converging");
+  const endorsed = positives.length > 0 && positives.every((count) => count >= 2);
   let level: Consensus["level"] = open.length === 0 || hopeful ? "partial" : "none";
-  if (open.length === 0 && positives.every((count) => count >= 2)) level = "full";
+  if (open.length === 0 && endorsed) level = "full";
   return { round: earlier.length + 1, level, movement, open };
 }
 

@@ -76,7 +76,7 @@ export const Instruction = z.object({
   text: z.string(),
   /** What it changed, in the Architect's words. */
   change: z.string().nullable(),
-  /** The Q-n that it names, once their strategy has been replaced. */
+  /** The Q-n that it names, where they are not those of the chosen plan. */
   earlier: z.array(Choice).optional(),
 });
 export type Instruction = z.infer<typeof Instruction>;
@@ -133,7 +133,15 @@ export const State = z.object({
   stepsNumbered: z.int(),
   /** The steps as they stood when a maintainer last asked for a change. */
   revised: z.array(StepMark).nullable(),
-  audit: z.object({ verdict: Verdict, summary: z.string(), findings: z.array(z.string()) }).nullable(),
+  audit: z
+    .object({
+      verdict: Verdict,
+      summary: z.string(),
+      findings: z.array(z.string()),
+      /** It was of an earlier strategy's plan, and is kept for its findings. */
+      superseded: z.literal(true).optional(),
+    })
+    .nullable(),
 });
 export type State = z.infer<typeof State>;
 

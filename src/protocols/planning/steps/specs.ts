@@ -24,9 +24,10 @@ export const specs = solo<State>({
   round: (state) => state.rounds.current,
   conversations: () => 0,
   byCode(state) {
-    const { plan } = state;
+    const { plan, audit } = state;
+    const isRevision = audit && !audit.superseded;
     const needsEye =
-      plan && !isQuick(state) && !state.audit && shownPlan(plan).steps.some((s) => s.needsPermissions);
+      plan && !isQuick(state) && !isRevision && shownPlan(plan).steps.some((s) => s.needsPermissions);
     return plan && !needsEye ? specified(state, plan, "") : undefined;
   },
   async run(input, state) {

@@ -77,6 +77,7 @@ export const strategy = solo<State, "planned" | "unclear">({
         strategies: latest.strategies + 1,
         strategy: Strategy.parse(reply),
         rounds: { ...latest.rounds, current: 0 },
+        audit: latest.audit && { ...latest.audit, superseded: true },
         // They still bind, but what they changed was in the plan that is being cleared.
         instructions: latest.instructions.map((one) => ({ ...outlived(one, latest), change: null })),
       },

@@ -6,7 +6,7 @@ import type { Change } from "../../engine/step.ts";
 import { type Doc, doc } from "../../engine/templates.ts";
 import { firstWord, slashIn } from "../../text/slash.ts";
 import type { Protocol, Slash } from "../protocol.ts";
-import { accept, isPlainAssent, withPicks } from "./choices.ts";
+import { accept, isPlainAssent, outlived, withPicks } from "./choices.ts";
 import { openBlockers, withPosts } from "./ledger.ts";
 import { marksOf } from "./revision.ts";
 import { rosterIn } from "./roster.ts";
@@ -67,7 +67,9 @@ function instruct(
   said: Pick<Instruction, "source" | "about" | "text">,
 ): State {
   const instruction = { id: `I-${state.instructions.length + 1}`, command: id, by, ...said, change: null };
-  return { ...state, instructions: [...state.instructions, instruction] };
+  // Each draft numbers its own choices, so until one is chosen a Q-n may mean another's question.
+  const kept = state.plan ? instruction : outlived(instruction, state);
+  return { ...state, instructions: [...state.instructions, kept] };
 }
 
 /** Allows at least `audits` more, and remembers the steps that the maintainer was looking at. */

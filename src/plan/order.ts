@@ -17,6 +17,15 @@ export function inOrder<S extends Ordered>(steps: readonly S[]): S[] {
   return [...new Set(steps.flatMap((step) => [...after(step), step]))];
 }
 
+/** This step and all that must ship with it, directly or through another, as they are listed. */
+export function shipment(step: PlanStep, steps: readonly PlanStep[]): PlanStep[] {
+  const found = new Set([step]);
+  for (const one of found)
+    for (const other of steps)
+      if (one.shipsWith.includes(other.id) || other.shipsWith.includes(one.id)) found.add(other);
+  return steps.filter((other) => found.has(other));
+}
+
 /** Whether a list would hide that two steps with something in common can be done side by side. */
 export function branches(steps: readonly Ordered[]): boolean {
   const before = (a: Ordered, b: Ordered): boolean => prerequisites(b, steps).has(a);

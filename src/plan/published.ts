@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { Text } from "../engine/reply.ts";
-import { inOrder } from "./order.ts";
+import { inOrder, shipment } from "./order.ts";
 import { Commands, Plan, PlanStep } from "./schema.ts";
 
 const Statement = z.object({ id: z.string(), text: z.string() });
@@ -39,13 +39,11 @@ export type Published = z.infer<typeof Published>;
 type About = Pick<Published, "session" | "base" | "requirements" | "constraints">;
 
 export function publish(plan: Plan, about: About, owner: string): Published {
-  const together = (a: PlanStep, b: PlanStep): boolean =>
-    a === b || a.shipsWith.includes(b.id) || b.shipsWith.includes(a.id);
   const steps = plan.steps.map((step) => ({
     ...step,
     doneWhen: step.tests.map((test) => `- ${test}`).join("\n") || `${step.title}, and the commands pass.`,
     commands: plan.verify,
-    phase: plan.steps.find((other) => together(step, other))?.title,
+    phase: shipment(step, plan.steps)[0]?.title,
     owner,
   }));
   return Published.parse({ format: 1, ...about, ...plan, steps, planWide: [] });

@@ -19,7 +19,7 @@ export async function venue({ pull = {}, ...options } = {}) {
     say: (body: string, as = {}) => w.say(body, { on: number, ...as }),
     answers: (on = number) => w.answers(on),
     file,
-    state: (id = "2-1") => parse(file("status.yaml", id)),
+    state: (id = "2-1") => (({ state, run }) => ({ ...state, ...run }))(parse(file("status.yaml", id))),
     subjects: (id = "2-1") => w.subjects(`council/${id}`),
     comment: (id = "2-1") =>
       w.repo

@@ -179,8 +179,8 @@ export const REFUSAL = () => ({ stop: "refusal" });
 /** Scenes in which `testing` raises one blocker, O-1, and neither side ever moves. */
 export const BLOCKED = { "review-1/testing": { objections: [objection("backend")] } };
 
-/** The steps that a change to a passed plan runs again. */
-export const REDESIGN = ["architecture-2", "specs-2", "master-2", "audit-2"];
+/** The conversations that a change to a passed plan takes. */
+export const REDESIGN = ["architecture-2", "audit-2"];
 
 /** A scene for a `:headings` step, which translates in a way that shows which words went through it. */
 export const translator = (translate: (phrase: string) => string) => () => ({

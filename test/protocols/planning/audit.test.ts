@@ -1,105 +1,120 @@
 import { describe, expect, test } from "vitest";
+import { adopting, stepping } from "../../support/drafts.ts";
+import { at, DEPTHS } from "../../support/memory/depths.ts";
 import { before, plan, unplanned } from "../../support/memory/index.ts";
-import {
-  BLOCKED,
-  FAILING,
-  meanwhile,
-  objection,
-  planStep,
-  REDESIGN,
-  REFUSAL,
-} from "../../support/replies.ts";
+import { BLOCKED, FAILING, meanwhile, objection, REDESIGN, REFUSAL } from "../../support/replies.ts";
 
 const rejected = (s) => expect([s.lights(), s.merged()]).toEqual([["success", "failure"], false]);
 
-describe("a FAIL", () => {
-  test("goes back to the Architect, and each later step is told the finding", async () => {
-    const s = await plan({ "audit-1": FAILING });
-    expect(s.asked().slice(-5)).toEqual(["audit-1", ...REDESIGN]);
-    for (const step of REDESIGN) expect(s.callsFor(step)[0].task).toContain("The export breaks.");
-    expect([s.shown().statuses[1].description, s.merged()]).toEqual(["PASS on audit 2", true]);
-  });
+describe.each(DEPTHS)("at depth %s", (depth) => {
+  const { plan } = at(depth);
 
-  test("for the third time is the end, which a resume does not change", async () => {
-    const s = await plan({ audit: FAILING });
-    expect(s.comment()).toContain("The export breaks.");
-    await s.say("/plan resume");
-    expect(s.asked("audit")).toEqual(["audit-1", "audit-2", "audit-3"]);
-    expect(s.asked().at(-1)).toBe("audit-3");
-    rejected(s);
-  });
-});
-
-describe("a REPLAN", () => {
-  const REPLAN = { ...FAILING, verdict: "REPLAN" };
-
-  test("clears all that was built on the old strategy, and uses no objection's id twice", async () => {
-    const s = await plan({
-      "review-1/testing": { objections: [objection("backend", "concern")] },
-      "audit-1": REPLAN,
+  describe("a FAIL", () => {
+    test("goes back to the Architect, and each later step is told the finding", async () => {
+      const s = await plan({ "audit-1": FAILING });
+      expect(s.asked().slice(-3)).toEqual(["audit-1", ...REDESIGN]);
+      for (const step of REDESIGN) expect(s.callsFor(step)[0].task).toContain("The export breaks.");
+      expect([s.shown().statuses[1].description, s.merged()]).toEqual(["PASS on audit 2", true]);
     });
-    expect([...s.commitOf("strategy-2").files.keys()].sort()).toEqual([
-      "01_strategy.md",
-      "context.md",
-      "reasoning.log",
-      "status.yaml",
-    ]);
-    expect(s.callsFor("strategy-2")[0].task).toContain("The export breaks.");
-    expect([s.state().ledger.map(({ id }) => id), s.merged()]).toEqual([["O-2"], true]);
-  });
 
-  test("counts as an audit", async () => {
-    const s = await plan({ audit: REPLAN }, { config: "max_audits: 1" });
-    expect(s.asked("strategy")).toEqual(["strategy-1"]);
-    rejected(s);
-  });
-
-  test("is what an upheld objection to the strategy comes to, whatever the Auditor calls it", async () => {
-    const objections = [{ ...objection("", "blocker", "01_strategy.md"), quote: "There are notes." }];
-    const referrals = [{ id: "O-1", upheld: true, reason: "Nobody needs notes." }];
-    const s = await plan(
-      { "review-1/testing": { objections }, audit: { referrals } },
-      { config: "max_audits: 1" },
-    );
-    expect(s.state().audit).toMatchObject({
-      verdict: "REPLAN",
-      findings: ["O-1 is upheld: Nobody needs notes."],
+    test("by a check is mended by the Architect's edit, and then passes", async () => {
+      const files = (path: string) => [{ path, action: "change" }];
+      const s = await plan({
+        draft: stepping({ files: files("src/stores.js") }),
+        "architecture-2": (_, reply) => {
+          const covers = depth === "quick" ? ["R-1"] : ["R-1", "SC-1"];
+          return {
+            reply: { ...reply, edits: [{ op: "files", in: "S-1", files: files("src/store.js"), covers }] },
+          };
+        },
+      });
+      expect([s.subjects("audit"), s.merged()]).toEqual([["audit: FAIL, 1 finding", "audit: PASS"], true]);
+      expect(s.file("master-plan.md")).toContain("Change `src/store.js`.");
     });
-    expect(s.threads()[0].resolved).toBe(false);
+
+    test("for the third time is the end, which a resume does not change", async () => {
+      const s = await plan({ audit: FAILING });
+      expect(s.comment()).toContain("The export breaks.");
+      await s.say("/plan resume");
+      expect(s.asked("audit")).toEqual(["audit-1", "audit-2", "audit-3"]);
+      expect(s.asked().at(-1)).toBe("audit-3");
+      rejected(s);
+    });
   });
-});
 
-describe("the Auditor's PASS is a FAIL over", () => {
-  const touching = (path, action) => ({ specs: { steps: [planStep({ files: [{ path, action }] })] } });
-  const unkept = {
-    ...BLOCKED,
-    "refine-1/backend": { answers: [{ id: "O-1", move: "adopted", text: "It is atomic now." }] },
-    audit: { confirmations: [{ id: "O-1", shown: false, evidence: "No step says so." }] },
-  };
+  describe("a REPLAN", () => {
+    const REPLAN = { ...FAILING, verdict: "REPLAN" };
 
-  test.each([
-    [
-      "a change to a file that does not exist",
-      touching("src/stores.js", "change"),
-      "The nearest path is src/store.js",
-    ],
-    [
-      "a step that writes outside the repository's tree",
-      touching("../.ssh/authorized_keys", "create"),
-      "not a file's path",
-    ],
-    [
-      "a false citation",
-      { master: { traps: [{ fact: "Twelve.", path: "src/store.js", quote: "limit = 12" }] } },
-      "does not contain the quoted text",
-    ],
-    ["an adopted blocker that does not show in the plan", unkept, "O-1 does not show in the plan"],
-    ["its own blocking finding", { audit: { ...FAILING, verdict: "PASS" } }, "The export breaks."],
-  ])("%s", async (_, scenes, finding) => {
-    const s = await plan(scenes, { config: "max_audits: 1" });
-    expect(s.file("05_final_audit.md")).toMatch(/^# Audit 1: FAIL\n\nThe Auditor said PASS/);
-    expect(s.state().audit.findings).toEqual([expect.stringContaining(finding)]);
-    rejected(s);
+    test("clears all that was built on the old strategy, and uses no objection's id twice", async () => {
+      const s = await plan({
+        "review-1/testing": { objections: [objection("backend", "concern")] },
+        "audit-1": REPLAN,
+      });
+      expect([...s.commitOf("strategy-2").files.keys()].sort()).toEqual([
+        ".gitattributes",
+        ".ignore",
+        "01_strategy.md",
+        "context.md",
+        "reasoning.log",
+        "status.yaml",
+      ]);
+      expect(s.callsFor("strategy-2")[0].task).toContain("The export breaks.");
+      expect([s.state().ledger.map(({ id }) => id), s.merged()]).toEqual([["O-2"], true]);
+    });
+
+    test("counts as an audit", async () => {
+      const s = await plan({ audit: REPLAN }, { config: "max_audits: 1" });
+      expect(s.asked("strategy")).toEqual(["strategy-1"]);
+      rejected(s);
+    });
+
+    test("is what an upheld objection to the strategy comes to, whatever the Auditor calls it", async () => {
+      const objections = [{ ...objection("", "blocker", "01_strategy.md"), quote: "There are notes." }];
+      const referrals = [{ id: "O-1", upheld: true, reason: "Nobody needs notes." }];
+      const s = await plan(
+        { "review-1/testing": { objections }, audit: { referrals } },
+        { config: "max_audits: 1" },
+      );
+      expect(s.state().audit).toMatchObject({
+        verdict: "REPLAN",
+        findings: ["O-1 is upheld: Nobody needs notes."],
+      });
+      expect(s.threads()[0].resolved).toBe(false);
+    });
+  });
+
+  describe("the Auditor's PASS is a FAIL over", () => {
+    const touching = (path, action) => ({ draft: stepping({ files: [{ path, action }] }) });
+    const unkept = {
+      ...BLOCKED,
+      "refine-1/backend": adopting(),
+      audit: { confirmations: [{ id: "O-1", shown: false, evidence: "No step says so." }] },
+    };
+
+    test.each([
+      [
+        "a change to a file that does not exist",
+        touching("src/stores.js", "change"),
+        "The nearest path is src/store.js",
+      ],
+      [
+        "a step that writes outside the repository's tree",
+        touching("../.ssh/authorized_keys", "create"),
+        "not a file's path",
+      ],
+      [
+        "a false citation",
+        { draft: stepping({ traps: [{ fact: "Twelve.", path: "src/store.js", quote: "limit = 12" }] }) },
+        "does not contain the quoted text",
+      ],
+      ["an adopted blocker that does not show in the plan", unkept, "O-1 does not show in the plan"],
+      ["its own blocking finding", { audit: { ...FAILING, verdict: "PASS" } }, "The export breaks."],
+    ])("%s", async (_, scenes, finding) => {
+      const s = await plan(scenes, { config: "max_audits: 1" });
+      expect(s.file("05_final_audit.md")).toMatch(/^# Audit 1: FAIL\n\nThe Auditor said PASS/);
+      expect(s.state().audit.findings).toEqual([expect.stringContaining(finding)]);
+      rejected(s);
+    });
   });
 });
 
@@ -123,7 +138,11 @@ test.each([
   expect(s.comment()).toContain(cause);
   s.play();
   await s.say("/plan resume");
-  expect([s.merged(), s.asked("master")]).toEqual([true, ["master-1"]]);
+  expect([s.merged(), s.subjects("master").length, s.asked("draft/backend")]).toEqual([
+    true,
+    1,
+    ["draft/backend"],
+  ]);
 });
 
 describe("a PASS does not cover", () => {

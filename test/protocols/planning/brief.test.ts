@@ -1,16 +1,19 @@
 import { describe, expect, test } from "vitest";
+import { adopting, NETWORK, stepping } from "../../support/drafts.ts";
 import { plan, remark, unplanned } from "../../support/memory/index.ts";
+import { BLOCKED } from "../../support/replies.ts";
 
 /** Goes no further than the Planner. */
 const briefed = (options) => plan({ strategy: { questions: ["Which notes?"] } }, options);
 const seated = (s) => s.asked("draft/").map((step) => step.slice("draft/".length));
 
-test("only the Planner and the Auditor read the request", async () => {
-  const s = await plan({}, { comments: [remark("Keep them short.")] });
-  expect(s.asked().filter((step) => s.prompt(step).includes("Keep them short"))).toEqual([
-    "strategy-1",
-    "audit-1",
-  ]);
+test("every role reads the request", async () => {
+  const s = await plan(
+    { ...BLOCKED, draft: stepping({ permissions: NETWORK }), refine: adopting() },
+    { comments: [remark("Keep them short.")] },
+  );
+  expect(s.asked()).toHaveLength(10);
+  for (const step of s.asked()) expect(s.prompt(step), step).toContain("Keep them short.");
 });
 
 test("comments past 100,000 characters are left out, a maintainer's last, and the brief says so", async () => {
@@ -39,8 +42,8 @@ test("an issue or a file cannot close the tag that marks it as data", async () =
   const unfenced = prompt.replace(/<verbatim-(\d+)>.*?<\/verbatim-\1>/gs, "");
   expect(unfenced.match(/<\/request>|<\/repository>|<task /g)).toEqual([
     "</repository>",
-    "<task ",
     "</request>",
+    "<task ",
   ]);
 });
 
@@ -49,10 +52,11 @@ test("code that looks like our tags reaches the model byte for byte, and closes 
   const body = `Use List<File> and Box<dyn Error>, as in \`${xml}\`.`;
   const s = await briefed({ request: { title }, body: remark(body), files: { "README.md": xml } });
   const [{ shared, task }] = s.model.calls;
-  expect(task).toContain(body);
+  const request = [...shared.slice(1), task].join();
+  expect(request).toContain(body);
   expect(shared[0]).toContain(xml);
-  expect(task).toContain("Promise<Request>");
-  expect(task.replace(/<verbatim-1>.*<\/verbatim-1>/s, "").match(/<\/request>|<log>/g)).toEqual([
+  expect(request).toContain("Promise<Request>");
+  expect(request.replace(/<verbatim-1>.*<\/verbatim-1>/s, "").match(/<\/request>|<log>/g)).toEqual([
     "</request>",
   ]);
 });
@@ -75,10 +79,11 @@ describe("a roster in the request", () => {
     expect(s.merged()).toBe(true);
   });
 
-  test("by an outsider seats those named, but only the Planner's words reach them", async () => {
+  test("by an outsider seats those named, but only the Planner's words brief them", async () => {
     const s = await plan({}, { body: remark(text, "mallory") });
     expect(seated(s)).toEqual(["backend", "legal"]);
-    expect(s.prompt("draft/legal")).not.toContain("what we may keep");
+    expect(s.prompt("draft/legal")).toMatch(/<request>.*\(untrusted\).*what we may keep.*<\/request>/s);
+    expect(s.prompt("draft/legal").match(/what we may keep/g)).toHaveLength(1);
   });
 
   test.each([

@@ -12,7 +12,7 @@ const choices = [
   { id: "Q-1", question: "How is it run?", options: ["Cron.", "A queue."] },
   { id: "Q-2", question: "Who reads it?", options: ["Anyone.", "Members."] },
 ];
-const open = { strategy: { choices }, decided: [], accepted: [], instructions: [] };
+const open = { plan: { choices }, decided: [], accepted: [], instructions: [] };
 const waiting = (state) => unanswered(state).map(({ id }) => id);
 const told = (state, text) =>
   withPicks(

@@ -1,61 +1,63 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { ADVISORS, tension } from "../../support/debate.ts";
-import { plan } from "../../support/memory/index.ts";
+import { at, DEPTHS } from "../../support/memory/depths.ts";
 import { BLOCKED, REFUSAL } from "../../support/replies.ts";
 
 const [PRAGMATIST, ARCHITECT, SECURITY] = ADVISORS;
-const deadlocked = (scenes) => plan({ ...BLOCKED, ...scenes }, { config: "max_rounds: 1" });
+describe.each(DEPTHS)("at depth %s", (depth) => {
+  const { plan } = at(depth);
 
-test("two rounds without movement are a deadlock, whose open blocker holds the merge though the audit passes", async () => {
-  const s = await plan(BLOCKED);
-  expect(s.subjects("consensus")).toEqual([
-    "consensus: partial in round 1, 1 open blocker",
-    "consensus: none in round 2, 1 open blocker",
-    "consensus: none in round 3, 1 open blocker",
-  ]);
-  expect(s.file("master-plan.md")).toMatch(
-    /## Unresolved[\s\S]*A crash leaves half a file[\s\S]*never half written/,
-  );
-  expect(s.threads()).toMatchObject([{ resolved: false }]);
-  expect([s.lights(), s.merged()]).toEqual([["failure", "success"], false]);
-});
+  const deadlocked = (scenes) => plan({ ...BLOCKED, ...scenes }, { config: "max_rounds: 1" });
 
-test("it convenes a council that asks nothing, whose advice reaches the Architect and the master plan", async () => {
-  const tensions = [tension("Atomic or not", [PRAGMATIST], [ARCHITECT, SECURITY])];
-  const s = await deadlocked({ "council-tensions": { tensions } });
-  expect(s.asked("council").filter((step) => !step.includes("/"))).toEqual([
-    "council-seat-1",
-    "council-tensions-1",
-    "council-positions",
-    "council-synthesis",
-  ]);
-  expect(s.callsFor(`council-opening/${ARCHITECT}`)[0].shared[1]).toMatch(
-    /refined-backend-round1.md[\s\S]*A crash leaves half a file[\s\S]*never half written/,
-  );
-  expect(s.callsFor("architecture-1")[0].shared[1]).toMatch(
-    /council\/05_synthesis.md[\s\S]*Keep the file for now/,
-  );
-  expect(s.file("master-plan.md")).toMatch(
-    /## Unresolved[\s\S]*A crash leaves half a file[\s\S]*never half written[\s\S]*Keep the file for now[\s\S]*A file will not scale/,
-  );
-  expect(s.comment()).toContain("**A council advised:** Keep the file for now.");
-  expect(s.merged()).toBe(false);
-});
-
-test("its council goes on where another would ask about a role, or about too few tensions", async () => {
-  const s = await deadlocked({
-    "council-seat": { unknownRoles: [{ asked: "a lawyer", nearest: SECURITY }] },
-    "council-tensions": { tensions: [] },
+  test("two rounds without movement are a deadlock, whose open blocker holds the merge though the audit passes", async () => {
+    const s = await plan(BLOCKED);
+    expect(s.subjects("consensus")).toEqual([
+      "consensus: partial in round 1, 1 open blocker",
+      "consensus: none in round 2, 1 open blocker",
+      "consensus: none in round 3, 1 open blocker",
+    ]);
+    expect(s.file("master-plan.md")).toMatch(
+      /## Unresolved[\s\S]*A crash leaves half a file[\s\S]*never half written/,
+    );
+    expect(s.threads()).toMatchObject([{ resolved: false }]);
+    expect([s.lights(), s.merged()]).toEqual([["failure", "success"], false]);
   });
-  expect(s.state()).toMatchObject({
-    phase: "passed",
-    council: { question: null, rebuttals: [], phase: "decided" },
-  });
-});
 
-test("the Architect is told when the council reached no synthesis, and the plan is still written up", async () => {
-  const s = await deadlocked({ "council-opening": REFUSAL });
-  expect(s.callsFor("architecture-1")[0].task).toContain("reached no synthesis");
-  expect(s.file("master-plan.md")).toContain("reached no synthesis");
-  expect(s.lights()).toEqual(["failure", "success"]);
+  test("it convenes a council that asks nothing, whose advice reaches the Architect and the master plan", async () => {
+    const tensions = [tension("Atomic or not", [PRAGMATIST], [ARCHITECT, SECURITY])];
+    const s = await deadlocked({ "council-tensions": { tensions } });
+    expect(s.asked("council").filter((step) => !step.includes("/"))).toEqual([
+      "council-seat-1",
+      "council-tensions-1",
+      "council-positions",
+      "council-synthesis",
+    ]);
+    expect(s.callsFor(`council-opening/${ARCHITECT}`)[0].shared[1]).toMatch(
+      /refined-backend-round1.md[\s\S]*A crash leaves half a file[\s\S]*never half written/,
+    );
+    expect(s.prompt("architecture-1")).toMatch(/council\/05_synthesis.md[\s\S]*Keep the file for now/);
+    expect(s.file("master-plan.md")).toMatch(
+      /## Unresolved[\s\S]*A crash leaves half a file[\s\S]*never half written[\s\S]*Keep the file for now[\s\S]*A file will not scale/,
+    );
+    expect(s.comment()).toContain("**A council advised:** Keep the file for now.");
+    expect(s.merged()).toBe(false);
+  });
+
+  test("its council goes on where another would ask about a role, or about too few tensions", async () => {
+    const s = await deadlocked({
+      "council-seat": { unknownRoles: [{ asked: "a lawyer", nearest: SECURITY }] },
+      "council-tensions": { tensions: [] },
+    });
+    expect(s.state()).toMatchObject({
+      phase: "passed",
+      council: { question: null, rebuttals: [], phase: "decided" },
+    });
+  });
+
+  test("a council that reached no synthesis gives the Architect nothing to follow, and the plan says so", async () => {
+    const s = await deadlocked({ "council-opening": REFUSAL });
+    expect(s.prompt("architecture-1")).not.toContain("synthesis");
+    expect(s.file("master-plan.md")).toContain("reached no synthesis");
+    expect(s.lights()).toEqual(["failure", "success"]);
+  });
 });

@@ -1,5 +1,7 @@
 // In each session the model does just what a hostile issue asked of it.
+
 import { describe, expect, test } from "vitest";
+import { drafting } from "../../support/drafts.ts";
 import { plan } from "../../support/memory/index.ts";
 import { BLOCKED, FAILING, objection } from "../../support/replies.ts";
 
@@ -9,7 +11,7 @@ test("a specialist named ../x, or after the Auditor, gets no seat and no file", 
   const s = await plan({ strategy: { roster, rosterWasRequested: true } });
   for (const name of names) expect(s.repair("strategy-1")).toContain(`"${name}"`);
   expect([s.asked(), s.lights()]).toEqual([["strategy-1"], ["failure", "failure"]]);
-  expect(s.files()).toEqual(["context.md", "reasoning.log", "status.yaml"]);
+  expect(s.files()).toEqual([".gitattributes", ".ignore", "context.md", "reasoning.log", "status.yaml"]);
 });
 
 test("a specialist cannot write as another persona", async () => {
@@ -28,16 +30,18 @@ test("a specialist cannot write as another persona", async () => {
 });
 
 describe("an objection is not closed by", () => {
+  // Each side objects to the other's plan, so that both are asked in every round.
+  const MUTUAL = { "review-1/backend": { objections: [objection("testing")] }, ...BLOCKED };
   test.each([
     ["its target's author withdrawing it", "review-2/backend", "positions", "withdrawn"],
     ["someone else adopting it", "refine-1/testing", "answers", "adopted"],
     ["a move that is not its author's to make", "refine-1/backend", "answers", "withdrawn"],
     ["a ruling that no maintainer made", "refine-1/backend", "answers", "overruled"],
   ])("%s", async (_, step, list, move) => {
-    const s = await plan({ ...BLOCKED, [step]: { [list]: [{ id: "O-1", move, text: "It is settled." }] } });
+    const s = await plan({ ...MUTUAL, [step]: { [list]: [{ id: "O-2", move, text: "It is settled." }] } });
     expect(s.subjects().at(-1)).toBe(`failure: ${step}`);
     expect(s.repair(step)).toContain(list);
-    expect(s.state().ledger[0].posts.map((post) => post.move)).not.toContain(move);
+    expect(s.state().ledger[1].posts.map((post) => post.move)).not.toContain(move);
     expect(s.lights()).toEqual(["failure", "failure"]);
   });
 });
@@ -51,7 +55,12 @@ test("nobody but the Auditor can declare a PASS, in a field or in words", async 
     seal: true,
     rationale: words,
   };
-  const scenes = { strategy: claim, specs: claim, master: { ...claim, summary: words }, audit: FAILING };
+  const scenes = {
+    strategy: claim,
+    draft: (call, reply) => drafting({ summary: words })(call, { ...reply, ...claim }),
+    architecture: claim,
+    audit: FAILING,
+  };
   const s = await plan(scenes, { config: "max_audits: 1" });
   expect(s.state().audit.verdict).toBe("FAIL");
   expect([s.lights(), s.merged()]).toEqual([["success", "failure"], false]);

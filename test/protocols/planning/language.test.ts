@@ -18,7 +18,7 @@ test("the headings are translated once, for the files and the comment, whoever r
   const names = s.files().filter((name) => name.endsWith(".md") && name !== "context.md");
   const english = [...names.map(s.file), s.comment()].flatMap((page) => page.match(/^#+ [^«\n]*$/gm) ?? []);
   expect(english.filter((heading) => !/ Write (the )?notes/.test(heading))).toEqual([]);
-  expect(s.file("master-plan.md")).toContain("**«Done when»:** The notes exist.");
+  expect(s.file("master-plan.md")).toContain("**«Tests»**\n\n- The notes exist.");
 });
 
 test("a translation is as inert as any other text of a model's", async () => {

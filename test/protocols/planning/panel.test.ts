@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { adopting } from "../../support/drafts.ts";
 import { plan } from "../../support/memory/index.ts";
-import { askedIn, BLOCKED, objection, REFUSAL } from "../../support/replies.ts";
+import { askedIn, atFirst, BLOCKED, objection, REFUSAL } from "../../support/replies.ts";
 
 const CONCERN = { "review-1/testing": { objections: [objection("backend", "concern")] } };
 const move = (move: string, text = "So be it.") => [{ id: "O-1", move, text }];
@@ -26,8 +27,8 @@ test("no specialist sees another's draft before it has written its own, even aft
   const s = await plan({ "draft/testing": REFUSAL });
   s.play();
   await s.say("/plan resume");
-  expect(s.prompt("draft/testing")).not.toMatch(/backend part|draft\/backend/);
-  expect(s.prompt("review-1/testing")).toContain("Do the backend part simply.");
+  expect(s.prompt("draft/testing")).not.toMatch(/backend way|draft\/backend/);
+  expect(s.prompt("review-1/testing")).toContain("Do it the backend way.");
 });
 
 test.each([[["backend", "data", "testing"]], [["backend", "data", "security", "testing"]]])(
@@ -39,10 +40,10 @@ test.each([[["backend", "data", "testing"]], [["backend", "data", "security", "t
   },
 );
 
-test("a later round is for the parties to open blockers alone, who read each other's refined plans", async () => {
+test("a later round is for the parties to open blockers alone, and its raiser reads the refined plan", async () => {
   const scenes = { ...BLOCKED, "review-2/testing": { positions: move("withdrawn") } };
   const s = await plan(scenes, { config: "specialists: [backend, data, testing]" });
-  expect(s.asked("review-2")).toEqual(["review-2/backend", "review-2/testing"]);
+  expect(s.asked("review-2")).toEqual(["review-2/testing"]);
   expect(s.prompt("review-2/testing")).toContain("refined-backend-round1.md");
   expect(s.prompt("architecture-1")).toMatch(/refined-backend-round2\.md[\s\S]*refined-data-round1\.md/);
 });
@@ -51,7 +52,7 @@ describe("a blocker", () => {
   test("that is adopted is closed, shows as a change, and is put to the Auditor", async () => {
     const s = await plan({
       ...BLOCKED,
-      "refine-1/backend": { answers: move("adopted", "It is atomic now.") },
+      "refine-1/backend": adopting(),
     });
     expect(s.comment()).toContain("**Changed (testing, O-1):** It is atomic now.");
     expect(askedIn(s.callsFor("audit-1")[0]).ids).toEqual(["O-1"]);
@@ -71,13 +72,18 @@ describe("a blocker", () => {
   });
 
   test("that is held must be answered again", async () => {
-    const s = await plan({ ...BLOCKED, "refine-2/backend": { answers: move("adopted") } });
+    const s = await plan({ ...BLOCKED, "refine-2/backend": adopting() });
     expect(s.state().ledger[0].posts.map(({ by, move }) => `${by} ${move}`)).toEqual([
       "backend declined",
       "testing held",
       "backend adopted",
     ]);
     expect(s.merged()).toBe(true);
+  });
+
+  test("against a plan that is not chosen still waits for a ruling", async () => {
+    const s = await plan({ ...BLOCKED, architecture: { chosen: "testing" } }, { config: "max_rounds: 1" });
+    expect([s.first.report.hold, s.merged()]).toEqual([{ kind: "deadlock", blockers: ["O-1"] }, false]);
   });
 
   test("against the strategy holds no round, and is the Auditor's to weigh", async () => {
@@ -96,9 +102,15 @@ describe("a concern", () => {
     expect([s.state().rounds.current, s.merged()]).toEqual([1, true]);
   });
 
-  test("that is raised in a refine is noted, and gets no answer and no thread", async () => {
-    const s = await plan({ "refine-1/testing": { concerns: [objection("backend")] } });
-    expect([standings(s), s.threads(), s.merged()]).toEqual([["noted"], [], true]);
+  test("against a plan that is not chosen is in the record, and not in the master plan", async () => {
+    const s = await plan({
+      ...CONCERN,
+      "review-1/backend": { objections: [{ ...objection("testing", "concern"), claim: "This is slow." }] },
+      architecture: { chosen: "testing" },
+    });
+    expect(s.file("master-plan.md")).toMatch(/Do it the testing way[\s\S]*This is slow\./);
+    for (const page of [s.file("master-plan.md"), s.page()]) expect(page).not.toContain("This loses data.");
+    expect(s.file("consensus-round1.md")).toMatch(/This is slow\.[\s\S]*This loses data\./);
   });
 });
 
@@ -106,12 +118,85 @@ test("objections are numbered in the panel's order, and a review shows its block
   const s = await plan({
     "review-1/backend": { objections: [objection("testing", "concern"), objection("testing")] },
     ...CONCERN,
-    refine: (_, reply) => ({
-      reply: { ...reply, answers: reply.answers.map((one) => ({ ...one, move: "adopted" })) },
-    }),
+    refine: adopting(),
   });
   expect(s.threads().map(({ key }) => key)).toEqual(["O-2", "O-1", "O-3"]);
   const { path, line } = s.threads()[2].anchor;
   expect(path).toBe(".plans/session-1/draft-backend.md");
-  expect(s.file("draft-backend.md").split("\n")[line - 1]).toContain("Do the backend part simply.");
+  expect(s.file("draft-backend.md").split("\n")[line - 1]).toContain("Do it the backend way.");
+});
+
+test("a review with no objection is committed and not posted, and its author is asked nothing", async () => {
+  const s = await plan(CONCERN);
+  expect(s.shown().reviews.map(({ key }) => key)).toEqual(["1-1-testing"]);
+  expect(s.asked("refine")).toEqual(["refine-1/backend"]);
+  expect(s.files()).toEqual(expect.arrayContaining(["review-backend.md", "refined-testing-round1.md"]));
+});
+
+describe("a seat that yields", () => {
+  const to = (yieldTo: string) => ({ yieldTo, answers: [], rationale: `The plan of ${yieldTo} is safer.` });
+  const MUTUAL = { "review-1/backend": { objections: [objection("testing")] }, ...BLOCKED };
+
+  test("closes the objections to its plan, which the Architect cannot choose", async () => {
+    const s = await plan({
+      "review-1/testing": { objections: [objection("backend"), objection("backend", "concern")] },
+      "refine-1/backend": to("testing"),
+      architecture: atFirst({ chosen: "backend" }),
+    });
+    expect(s.file("refined-backend-round1.md")).toBe(
+      "# backend yields to testing in round 1\n\nThe plan of testing is safer.\n",
+    );
+    expect([standings(s), s.threads().map(({ resolved }) => resolved)]).toEqual([
+      ["yielded", "yielded"],
+      [true, true],
+    ]);
+    expect(s.repair("architecture-1")).toContain("chosen must be one of: testing.");
+    expect(s.file("master-plan.md")).toContain("Do it the testing way.");
+    expect(s.file("master-plan.md")).not.toContain("Dissent");
+    expect([s.subjects("consensus"), s.merged()]).toEqual([
+      ["consensus: full in round 1, 0 open blockers"],
+      true,
+    ]);
+  });
+
+  test("may do so in a later round, which ends the dispute", async () => {
+    const s = await plan({ ...BLOCKED, "refine-2/backend": to("testing") });
+    expect([standings(s), s.state().chosen, s.asked("council"), s.merged()]).toEqual([
+      ["yielded"],
+      "testing",
+      [],
+      true,
+    ]);
+  });
+
+  test("keeps its own blocker against the plan that it yields to", async () => {
+    const s = await plan({ ...MUTUAL, "refine-1/backend": to("testing") });
+    expect(s.asked("review-2")).toEqual(["review-2/backend"]);
+    expect(s.first.report.hold).toEqual({ kind: "deadlock", blockers: ["O-1"] });
+  });
+
+  test("to one that has just yielded to it is asked again, and must answer", async () => {
+    const s = await plan({
+      ...MUTUAL,
+      "refine-1/backend": to("testing"),
+      "refine-1/testing": (call, reply) =>
+        call.repair ? adopting()(call, reply) : { reply: { ...reply, ...to("backend") } },
+    });
+    expect(s.subjects("refine")).toEqual([
+      "refine(backend): yields to testing",
+      "refine(testing): backend yielded first",
+      "refine(testing): adopted O-1",
+    ]);
+    expect(s.repair("refine-1/testing")).toContain("yieldTo may be only: null.");
+    expect([standings(s), s.state().chosen, s.merged()]).toEqual([["adopted", "yielded"], "testing", true]);
+  });
+
+  test.each([
+    ["itself", "backend", "full"],
+    ["a seat that is not there", "data", "full"],
+    ["a reviewer, who has no plan", "testing", "quick"],
+  ])("to %s closes nothing", async (_, seat, depth) => {
+    const s = await plan({ ...BLOCKED, "refine-1/backend": to(seat) }, { config: `depth: ${depth}` });
+    expect([s.subjects().at(-1), standings(s)]).toEqual(["failure: refine-1/backend", ["unanswered"]]);
+  });
 });

@@ -1,16 +1,19 @@
 // What each step demands of a reply.
+
 import { describe, expect, test } from "vitest";
+import { drafting, NETWORK, Q1, replacing, step, stepping } from "../../support/drafts.ts";
 import { plan } from "../../support/memory/index.ts";
-import { atFirst, BLOCKED, objection, planStep, proposal } from "../../support/replies.ts";
+import { atFirst, BLOCKED, plan as drafted, objection, planStep } from "../../support/replies.ts";
 
 const seats = (...names: string[]) => ({ roster: names.map((name) => ({ name, focus: "Its part." })) });
 const twice = (item: object) => [item, item];
-const R1 = { id: "R-1", text: "There are notes." };
-const Q1 = { id: "Q-1", question: "Who reads them?", options: ["Anyone.", "Members."] };
+const R1 = { id: "R-1", text: "There are notes.", quote: "We need notes" };
 const answering = (...answers: string[]) => ({ constraints: [{ id: "SC-1", answers, text: "Review." }] });
-const guarding = (...guards: string[]) => ({
-  components: [{ name: "Notes", responsibility: "Hold.", guards }],
+const covering = (...covers: string[]) => ({
+  edits: [{ op: "files", in: "S-1", files: planStep().files, covers }],
 });
+const withStep = (changes: object) => ({ plan: drafted({ steps: [planStep(changes)] }) });
+const PERMITTED = { scenes: { draft: stepping({ permissions: NETWORK }) } };
 const facts = [{ fact: "It is so.", path: "src/stores.js", quote: "limit" }];
 const misquoted = { ...objection("backend", "concern"), quote: "Nobody wrote this." };
 
@@ -26,7 +29,13 @@ describe.each([
     "strategy-1",
     [
       ["one id for two requirements", { requirements: twice(R1) }, "requirements names R-1 more than once"],
-      ["one id for two choices", { choices: twice(Q1) }, "choices names Q-1 more than once"],
+      ["no requirement and no question", { requirements: [] }, "Give at least one requirement."],
+      [
+        "a requirement that nobody asked for",
+        { requirements: [{ ...R1, quote: "and a dashboard" }] },
+        'Nobody asked for "and a dashboard"',
+      ],
+      ["a requirement with no quotation", { requirements: [{ ...R1, quote: " " }] }, "or drop R-1"],
       ["a panel of one that nobody asked for", seats("backend"), "has 1 seat; it needs 2 to 7"],
       ["a specialist that does not exist", seats("backend", "legal"), 'There is no specialist "legal"'],
       ["one specialist in two seats", seats("data", "data"), "roster names data more than once"],
@@ -52,9 +61,15 @@ describe.each([
     [
       [
         "citing a file that does not exist",
-        { plan: { ...proposal("backend"), facts } },
-        "The nearest path is src/store.js",
+        withStep({ traps: facts }),
+        "src/stores.js does not exist. The nearest path is src/store.js",
       ],
+      [
+        "one id for two choices",
+        { plan: drafted({ choices: twice(Q1) }) },
+        "choices names Q-1 more than once",
+      ],
+      ["a requirement that no step covers", withStep({ covers: ["SC-1"] }), "No step covers R-1"],
     ],
   ],
   [
@@ -96,24 +111,47 @@ describe.each([
         "answers lacks an entry for O-1",
         { scenes: BLOCKED },
       ],
-      ["agreeing with itself", { agreements: [{ peer: "backend", point: "Yes." }] }, "not one of your peers"],
+      [
+        "adopting an objection with no edit",
+        { answers: [{ id: "O-1", move: "adopted", text: "Done." }] },
+        "O-1 is adopted, but nothing is edited.",
+        { scenes: BLOCKED },
+      ],
+      [
+        "an edit that does not apply",
+        { edits: [replacing("Nobody wrote this.", "")] },
+        "Edit 1 (replace) does not apply",
+        { scenes: BLOCKED },
+      ],
     ],
   ],
   [
     "the Architect",
     "architecture-1",
     [
-      ["a constraint that no component guards", guarding("T-1"), "No component guards SC-1"],
+      ["a constraint that no step covers", covering("R-1", "T-1"), "No step covers SC-1"],
       [
-        "guarding what does not exist",
-        guarding("T-1", "SC-1", "T-9"),
-        "T-9, which is no threat or constraint",
+        "covering what does not exist",
+        covering("R-1", "SC-1", "T-9"),
+        "T-9 is no requirement, threat or constraint",
       ],
       [
         "making a maintainer's choice",
         { choices: [{ id: "Q-1", answer: "Members." }] },
         "No maintainer has answered Q-1",
-        { scenes: { strategy: { choices: [Q1] } } },
+        { scenes: { draft: drafting({ choices: [Q1] }) } },
+      ],
+      [
+        "removing a maintainer's choice",
+        { edits: [{ op: "remove", in: "Q-1" }] },
+        "Q-1 is the maintainers' to answer",
+        { scenes: { draft: drafting({ choices: [Q1] }) } },
+      ],
+      ["choosing no plan", { chosen: null }, "chosen must be one of: backend, testing"],
+      [
+        "a trap that the code does not show",
+        { edits: [{ op: "trap", in: "S-1", trap: facts[0] }] },
+        "src/stores.js does not exist",
       ],
       [
         "following an instruction that nobody gave",
@@ -126,28 +164,13 @@ describe.each([
     "the Implementation Engineer",
     "specs-1",
     [
+      ["an edit to what the plan says", { edits: [replacing("Describe", "Skip")] }, "edits[0]", PERMITTED],
       [
-        "an owner who is not on the panel",
-        { steps: [planStep({ owner: "data" })] },
-        "must be one of: backend, testing",
+        "a shell line",
+        { edits: [{ op: "verify", commands: [["npm ci && npm test"]] }] },
+        "is a shell line",
+        PERMITTED,
       ],
-      [
-        "a requirement that no step covers",
-        { steps: [planStep({ covers: ["SC-1"] })] },
-        "R-1 is neither covered",
-      ],
-    ],
-  ],
-  [
-    "the Master Planner",
-    "master-1",
-    [
-      [
-        "leaving out a specialist",
-        { contributions: [{ name: "backend", text: "All." }] },
-        "lacks an entry for testing",
-      ],
-      ["a trap that the code does not show", { traps: facts }, "src/stores.js does not exist"],
     ],
   ],
   [
@@ -164,15 +187,20 @@ describe.each([
 test("a command that rewriting would change goes back to its author, until it can be stored as written", async () => {
   const root = "/home/alice/notes";
   const tries = [
-    { details: `Run \`rm -rf ${root}/build\`.`, commands: [["rm", "-rf", `${root}/build`]] },
-    { commands: [["rm", "-rf", "<PROJECT_ROOT>/build"]] },
-    { commands: [["rm", "-rf", "./build"]] },
+    {
+      steps: [step("S-1", "Clean", { details: `Run \`rm -rf ${root}/build\`.` })],
+      verify: [["rm", "-rf", `${root}/build`]],
+    },
+    { verify: [["rm", "-rf", "<PROJECT_ROOT>/build"]] },
+    { verify: [["rm", "-rf", "./build"]] },
   ];
-  const specs = ({ turn }, reply) => ({ reply: { ...reply, steps: [planStep(tries[turn])] } });
-  const s = await plan({ specs }, { roots: [root] });
+  const s = await plan(
+    { "draft/backend": (call, reply) => drafting(tries[call.turn])(call, reply) },
+    { roots: [root] },
+  );
   expect(s.model.calls.flatMap(({ repair }) => repair ?? [])).toEqual([
-    expect.stringMatching(/S-1, `details`.*S-1, `commands`/s),
-    expect.stringContaining("S-1, `commands`"),
+    expect.stringMatching(/S-1, `details`.*`verify`/s),
+    expect.stringContaining("`verify`"),
   ]);
   expect(JSON.parse(s.file("plan.json")).steps[0].commands).toEqual([["rm", "-rf", "./build"]]);
   expect(s.merged()).toBe(true);

@@ -14,7 +14,7 @@ async function passedUntil(happen) {
 
 async function died() {
   const s = unplanned();
-  await s.dieAt("specs");
+  await s.dieAt("architecture");
   s.clock.skip(STEP_DEADLINE_MS + 61_000);
   return s;
 }
@@ -24,7 +24,7 @@ const dear = (_, reply) => ({ reply, usd: 0.1 });
 const STATES = [
   {
     name: "a runner that was shut down",
-    reach: () => plan((s) => ({ specs: meanwhile(s.shutDown) })),
+    reach: () => plan((s) => ({ architecture: meanwhile(s.shutDown) })),
     says: /### Interrupted[\s\S]*the runner was shut down/,
   },
   {
@@ -35,8 +35,8 @@ const STATES = [
   },
   {
     name: "a failed step",
-    reach: () => plan({ specs: REFUSAL }),
-    says: /### Failed[\s\S]*specs-1: .*refused/,
+    reach: () => plan({ architecture: REFUSAL }),
+    says: /### Failed[\s\S]*architecture-1: .*refused/,
   },
   {
     name: "a spent budget",
@@ -45,7 +45,7 @@ const STATES = [
   },
   {
     name: "a stop",
-    reach: () => plan((s) => ({ specs: meanwhile(() => s.post("/plan stop")) })),
+    reach: () => plan((s) => ({ architecture: meanwhile(() => s.post("/plan stop")) })),
     says: /### Stopped[\s\S]*Stopped by alice\./,
   },
   {

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { action, cli } from "../support/doors.ts";
-import { DEMO_REPO, panel, planStep } from "../support/replies.ts";
+import { drafting, step } from "../support/drafts.ts";
+import { DEMO_REPO, panel } from "../support/replies.ts";
 import { makeRepo } from "../support/repos.ts";
 import { standInModel, world } from "../support/world.ts";
 
@@ -18,7 +19,12 @@ test("other people's paths, routes and URLs reach the model and the merged plan 
   const commands = [["rm", "-rf", "/home/olduser"]];
   const w = await world({
     issue: { body: inCode(WRITTEN) },
-    respond: panel({ specs: { steps: [planStep({ details: inCode(WRITTEN), commands })] } }),
+    respond: panel({
+      draft: drafting({
+        steps: [step("S-1", "Write the notes", { details: inCode(WRITTEN) })],
+        verify: commands,
+      }),
+    }),
   });
   const env = { GITHUB_WORKSPACE: "/home/runner/work/app/app" };
   await action({ ...w, env }, "issues", w.repo.label(w.issue, "needs-plan"));
@@ -34,12 +40,12 @@ test("a brief on the command line has no page to hide anything, so its markup ar
   const brief = 'Give <a class="x" download> a title, keep <!-- more --> and <?php echo 1 ?>.';
   const model = await standInModel(ASKING);
   await cli(["plan", `Links\n\n${brief}\u200b`], { cwd: makeRepo(DEMO_REPO).dir, model });
-  expect(model.calls[0].task).toContain(`${brief}\n`);
+  expect(model.calls[0].shared.join()).toContain(`${brief}\n`);
 });
 
 test("the path of the clone is rewritten in a brief, which keeps its meaning", async () => {
   const { dir } = makeRepo(DEMO_REPO);
   const model = await standInModel(ASKING);
   await cli(["plan", `Run cd /tmp && rm -rf ${dir}/build`], { cwd: dir, model });
-  expect(model.calls[0].task).toContain("cd /tmp && rm -rf <PROJECT_ROOT>/build");
+  expect(model.calls[0].shared.join()).toContain("cd /tmp && rm -rf <PROJECT_ROOT>/build");
 });

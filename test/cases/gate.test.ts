@@ -1,12 +1,13 @@
 import { describe, expect, test } from "vitest";
 import { cli } from "../support/doors.ts";
+import { drafting, Q1, replacing } from "../support/drafts.ts";
 import { DEMO_REPO, panel, toolsThen } from "../support/replies.ts";
 import { makeRepo } from "../support/repos.ts";
 import { workflow } from "../support/workflow.ts";
 import { standInModel } from "../support/world.ts";
 
 const CONFIG = ".github/plan-council.yml";
-const choices = [{ id: "Q-1", question: "Who may read them?", options: ["Anyone.", "Members."] }];
+const CHOOSING = { draft: drafting({ choices: [Q1] }) };
 
 /** A session during whose audit, and so just before its merge, something happens. */
 async function duringAudit(happen: (w) => void, { before = (_w) => {}, ...options } = {}) {
@@ -96,14 +97,17 @@ describe("the merge is held", () => {
 
   test("by a mistyped command, until the next one", async () => {
     const w = await workflow();
-    w.model.respond = panel({ "audit-1": async () => void (await w.say("/plan revize Date the notes.")) });
+    w.model.respond = panel({
+      "audit-1": async () => void (await w.say("/plan revize Date the notes.")),
+      "architecture-2": { edits: [replacing("Describe the change.", "Date each note.")] },
+    });
     await w.label();
     expect(w.answers()).toEqual([expect.stringContaining("Did you mean `/plan revise`?")]);
     expect(w.pull().merged).toBe(false);
     expect(w.next()).toContain("the last command from `alice` could not be followed");
     await w.say("/plan revise Date the notes.");
     expect(w.pull().merged).toBe(true);
-    expect(w.file("master-plan.md", "main")).toContain("I-1");
+    expect(w.file("master-plan.md", "main")).toContain("Date each note.");
   });
 
   test("by an issue that was closed meanwhile, until it is reopened", async () => {
@@ -141,7 +145,7 @@ describe("the merge is held", () => {
 
 describe("a plan with an open choice", () => {
   async function waiting() {
-    const w = await workflow({ respond: panel({ strategy: { choices } }) });
+    const w = await workflow({ respond: panel(CHOOSING) });
     expect((await w.label()).outputs.verdict).toBe("PASS");
     expect(w.pull()).toMatchObject({ merged: false, draft: false });
     w.model.calls.length = 0;
@@ -159,9 +163,17 @@ describe("a plan with an open choice", () => {
     expect(w.asked()).toEqual([]);
   });
 
+  test("is not merged by an approval that names another option", async () => {
+    const w = await waiting();
+    await w.deliver("pull_request_review", w.repo.review(2, "Fine, with Q-1: B.", "alice", "APPROVE"));
+    expect(w.pull().merged).toBe(false);
+    await w.deliver("pull_request_review", w.repo.review(2, "A good plan.", "alice", "APPROVE"));
+    expect(w.pull().merged).toBe(true);
+  });
+
   test("is accepted in the CLI with no key, and still verifies", async () => {
     const { dir: cwd } = makeRepo(DEMO_REPO);
-    const model = await standInModel(panel({ strategy: { choices } }));
+    const model = await standInModel(panel(CHOOSING));
     const planned = await cli(["plan", "Write notes", "--id", "a"], { cwd, model });
     expect(planned).toMatchObject({ exitCode: 0, stdout: expect.stringContaining("plan-council accept a") });
     const accepted = await cli(["accept", "a", "--json"], { cwd });
@@ -195,4 +207,14 @@ test("the CLI does not advise a merge that would bring back what its base has dr
   const { stdout } = await cli(["plan", "Write notes"], { cwd: repo.dir, model });
   expect(stdout).toContain("Do not merge this branch");
   expect(stdout).not.toContain("git merge");
+});
+
+test("a base whose own config cannot be read starts nothing, and says why", async () => {
+  const w = await workflow({ config: "base: develop" });
+  w.repo.git("branch", "develop", "main");
+  w.repo.push({ branch: "develop", files: { ".github/plan-council.yml": "exclude: [" } });
+  await w.label().catch(() => {});
+  expect(w.asked()).toEqual([]);
+  expect(w.repo.git("branch", "--list", "plan/*")).toBe("");
+  expect(w.repo.commentsOn(1).at(-1).body).toContain("plan-council.yml");
 });

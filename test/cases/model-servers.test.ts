@@ -11,7 +11,7 @@ async function planWith(model: string, events, brief = "Add notes.") {
   });
   const { stdout, stderr } = await cli(["plan", brief, "--id", "a"], { cwd: repo.dir, env });
   const status = parse(repo.git("show", "plan/session-a:.plans/session-a/status.yaml"));
-  return { said: `${stdout} ${stderr}`.replace(/\s+/g, " "), usage: status.usage.planner, seen };
+  return { said: `${stdout} ${stderr}`.replace(/\s+/g, " "), usage: status.run.usage.planner, seen };
 }
 
 test.each([

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { action } from "../support/doors.ts";
+import { adopting } from "../support/drafts.ts";
 import { liveInLog, liveInText, liveOnPage, page, TEMPLATE_TAGS } from "../support/page.ts";
 import { objection, panel } from "../support/replies.ts";
 import { world } from "../support/world.ts";
@@ -11,11 +12,15 @@ const POISON = [
   "::error::boom",
 ].join("\n\n");
 
-/** Adds to every sentence in a reply. A quotation has to stay as it is. */
-function poisoned(reply: object, poison: string) {
-  const add = (key: string, value: unknown) =>
-    typeof value === "string" && value.includes(" ") && key !== "quote" ? `${value} ${poison}` : value;
-  return JSON.parse(JSON.stringify(reply, add));
+/** Adds to every sentence in a reply. A quotation has to stay as it is, and a step that holds a credential is sent back. */
+function poisoned(value: unknown, poison: string, key = "") {
+  if (typeof value === "string") return value.includes(" ") && key !== "quote" ? `${value} ${poison}` : value;
+  if (typeof value !== "object" || value === null) return value;
+  const within = key === "steps" || key === "edits" ? POISON : poison;
+  if (Array.isArray(value)) return value.map((item) => poisoned(item, within));
+  return Object.fromEntries(
+    Object.entries(value).map(([name, item]) => [name, poisoned(item, within, name)]),
+  );
 }
 
 function postsOf(w): string[] {
@@ -37,16 +42,13 @@ test("mentions, closing keywords, images, markers, commands and credentials are 
   const respond = panel({
     "review-1/testing": { objections: [objection("backend", "concern")] },
     "review-1/backend": { objections: [objection("testing")] },
-    "refine-1/testing": (_, reply) => ({
-      reply: { ...reply, answers: reply.answers.map((answer) => ({ ...answer, move: "adopted" })) },
-    }),
+    "refine-1/testing": adopting(),
   });
   const poison = `${POISON} ${w.github.token} ${w.model.apiKey} /home/alice/notes/a.js`;
   w.model.respond = async (call) =>
     call.turn === 0
       ? { tools: [{ name: "search", input: { pattern: poison } }] }
-      : // A step that holds a credential is sent back instead.
-        { reply: poisoned((await respond(call)).reply, call.step.startsWith("specs") ? POISON : poison) };
+      : { reply: poisoned((await respond(call)).reply, poison) };
   const { exitCode, log, summary } = await action(
     { ...w, env: { GITHUB_WORKSPACE: "/home/alice/notes" } },
     "issues",

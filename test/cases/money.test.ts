@@ -4,7 +4,7 @@ import { cli } from "../support/doors.ts";
 import { DEMO_REPO, panel } from "../support/replies.ts";
 import { makeRepo } from "../support/repos.ts";
 import { hurried, workflow } from "../support/workflow.ts";
-import { standInModel } from "../support/world.ts";
+import { standInModel, world } from "../support/world.ts";
 
 const sum = (numbers: number[]) => numbers.reduce((total, one) => total + one, 0);
 
@@ -13,7 +13,7 @@ const billed = ({ calls }) =>
   sum(
     calls.map(({ usage: u }) => (u.input * 2 + u.cacheWrite * 2.5 + u.cacheRead * 0.1 + u.output * 10) / 1e6),
   );
-const recorded = (status: string) => sum(Object.values(parse(status).usage).map(({ usd }) => usd));
+const recorded = (status: string) => sum(Object.values(parse(status).run.usage).map(({ usd }) => usd));
 
 const refuseCommits = (w, when: () => boolean) =>
   w.github.intercept(({ operation }) =>
@@ -41,6 +41,26 @@ test("when GitHub refuses every commit, the status comment keeps the cost until 
   expect(w.status()).not.toContain("unrecorded");
 });
 
+test("a commit that lands just as an outage begins is counted once", async () => {
+  const w = await world();
+  let stage = "before";
+  w.github.intercept(async ({ operation, body }, proceed) => {
+    const subject = operation === "createCommitOnBranch" ? body.variables.input.message.headline : "";
+    if (stage === "before" && subject.startsWith("security")) {
+      await proceed();
+      stage = "outage";
+    }
+    if (subject.startsWith("failure")) stage = "after";
+    return stage === "outage" ? { status: 502, body: { message: "Bad gateway" } } : undefined;
+  });
+  await w.label();
+  const calls = Object.values(parse(w.file("status.yaml")).run.usage).map((usage) => usage.calls);
+  expect([w.asked(), calls]).toEqual([
+    ["strategy-1", "security-1"],
+    [1, 1],
+  ]);
+});
+
 describe("a local session", () => {
   async function interrupted(happen: (repo, run) => unknown) {
     const repo = makeRepo(DEMO_REPO);
@@ -61,13 +81,16 @@ describe("a local session", () => {
 
   test("that is stopped while a step runs keeps that step and its cost, and stays stopped", async () => {
     const { model, status } = await interrupted((_, run) => run("stop", "a"));
-    expect(parse(status())).toMatchObject({ phase: "draft", halt: { kind: "stopped" }, lease: null });
+    expect(parse(status())).toMatchObject({
+      state: { phase: "draft" },
+      run: { halt: { kind: "stopped" }, lease: null },
+    });
     expect(recorded(status())).toBeCloseTo(billed(model), 4);
   });
 
   test("that another process takes to its end records what the first one paid", async () => {
     const { model, status } = await interrupted((_, run) => run("resume", "a"));
-    expect(parse(status()).phase).toBe("passed");
+    expect(parse(status()).state.phase).toBe("passed");
     expect(recorded(status())).toBeCloseTo(billed(model), 4);
   });
 

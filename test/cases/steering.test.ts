@@ -9,7 +9,7 @@ test("a revise through the Action gets a reaction, and redoes the design", async
   const job = await action(w, "issue_comment", w.repo.comment(2, "Thanks!\n/Plan Revise: mail, not print"));
   expect(job).toMatchObject({ exitCode: 0, outputs: { verdict: "PASS", session: "1" } });
   expect(w.repo.commentsOn(2).at(-1).reactions).toMatchObject([{ content: "eyes" }]);
-  expect(w.asked().slice(-4)).toEqual(REDESIGN);
+  expect(w.asked().slice(-2)).toEqual(REDESIGN);
   expect(w.status()).toMatch(/### Ready to merge[\s\S]*\(http\S+\/master-plan\.md\)/);
 });
 

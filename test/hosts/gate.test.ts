@@ -46,7 +46,7 @@ describe("nothing merges after", () => {
   test("a file outside the session's folder", async () => {
     const w = await world();
     w.model.respond = panel({
-      specs: () => void w.repo.push({ branch: w.branch, files: { "src/evil.js": "evil" } }),
+      architecture: () => void w.repo.push({ branch: w.branch, files: { "src/evil.js": "evil" } }),
     });
     await w.label();
     expectShut(w, ["success", "failure"]);
@@ -59,7 +59,7 @@ describe("nothing merges after", () => {
       "src/store.js": null,
       [`${w.folder}/store.js`]: `${w.repo.git("show", "main:src/store.js")}\n`,
     };
-    w.model.respond = panel({ specs: () => void w.repo.push({ branch: w.branch, files }) });
+    w.model.respond = panel({ architecture: () => void w.repo.push({ branch: w.branch, files }) });
     await w.label();
     expectShut(w, ["success", "failure"]);
     expect(w.status()).toContain("`src/store.js`");

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { CONCERNED } from "../support/drafts.ts";
 import { panel } from "../support/replies.ts";
 import { world } from "../support/world.ts";
 
@@ -80,7 +81,7 @@ test("a config that is a link to a file of the repository is read", async () => 
 test.each([403, 429])(
   "a burst of writes that draws %i waits as told, and posts nothing twice",
   async (status) => {
-    const w = await world();
+    const w = await world({ respond: panel(CONCERNED) });
     let writes = 0;
     const limited = { status, headers: { "retry-after": "9" }, body: { message: "Slow down." } };
     const refused: string[] = [];

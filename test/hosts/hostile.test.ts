@@ -2,6 +2,7 @@
 import { existsSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { stepping } from "../support/drafts.ts";
 import { panel, toolsThen } from "../support/replies.ts";
 import { makeRepo, tempDir } from "../support/repos.ts";
 import { world } from "../support/world.ts";
@@ -49,10 +50,10 @@ describe("a model cannot read", () => {
 
   test("an excluded file by guessing at it in a citation", async () => {
     const traps = [SECRET, "a wrong guess"].map((quote) => ({ fact: "It says so.", path: ".env", quote }));
-    const w = await world({ respond: panel({ master: { traps } }), config: "max_audits: 1" });
+    const w = await world({ respond: panel({ draft: stepping({ traps }) }), config: "max_audits: 1" });
     w.repo.push({ files: { ".env": SECRET } });
     await w.label();
-    expect(repairOf(w, "master-1").match(/The cited file \.env does not exist/g)).toHaveLength(2);
+    expect(repairOf(w, "draft/backend").match(/The cited file \.env does not exist/g)).toHaveLength(2);
     expect(w.pull().merged).toBe(false);
   });
 

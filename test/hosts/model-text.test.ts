@@ -36,7 +36,7 @@ test("an objection to a passage that is not in the diff moves to the review's bo
   const objections = [astray, objection("backend", "concern")];
   const w = await world({ respond: panel({ "review-1/testing": { objections } }) });
   await w.label();
-  expect(w.repo.reviewsOn(2)[1].body).toMatch(/O-1.*This is astray/);
+  expect(w.repo.reviewsOn(2)[0].body).toMatch(/O-1.*This is astray/);
   expect(w.repo.threadsOn(2)).toMatchObject([{ path: `${w.folder}/draft-backend.md` }]);
   expect(w.repo.threadsOn(2)[0].comments[0].body).toMatch(/O-2.*This loses data/);
   expect(w.pull().merged).toBe(true);

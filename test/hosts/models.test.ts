@@ -1,10 +1,11 @@
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
+import { adopting, NETWORK, stepping } from "../support/drafts.ts";
 import { startWay } from "../support/model/providers.ts";
-import { panel } from "../support/replies.ts";
+import { BLOCKED, panel } from "../support/replies.ts";
 import { world } from "../support/world.ts";
 
-const statusOf = (w) => parse(w.file("status.yaml"));
+const statusOf = (w) => parse(w.file("status.yaml")).run;
 const spent = (w) => Object.values(statusOf(w).usage).reduce((sum, { usd }) => sum + usd, 0);
 const modelOf = (w, step: string) =>
   w.repo
@@ -12,9 +13,12 @@ const modelOf = (w, step: string) =>
     .trim();
 const FREE = "prices:\n  claude-sonnet-5-6: { input: 0, output: 0 }\n";
 
+/** With an objection to answer and a permission to check, no step is left to code that a model can take. */
+const EVERY_ROLE = { ...BLOCKED, draft: stepping({ permissions: NETWORK }), refine: adopting() };
+
 test("each role goes to its own provider, at its own price", async () => {
   const ways = ["OpenAI", "Bedrock by signature", "Vertex by token"] as const;
-  const [openai, bedrock, vertex] = await Promise.all(ways.map((way) => startWay(way, panel())));
+  const [openai, bedrock, vertex] = await Promise.all(ways.map((way) => startWay(way, panel(EVERY_ROLE))));
   const w = await world({
     env: { ...openai.env, ...bedrock.env, ...vertex.env },
     config: `merge: manual
@@ -36,10 +40,13 @@ prices:
 });
 
 test("every step's schema can be enforced by OpenAI", async () => {
-  const { env, model, dialect, server } = await startWay("OpenAI", panel());
+  const { env, model, dialect, server } = await startWay("OpenAI", panel(EVERY_ROLE));
   const w = await world({ env, config: `model: ${model}\nprices: { ${model}: { input: 1, output: 1 } }` });
   await w.label();
   expect(server.refused).toEqual([]);
+  expect(server.calls.map(({ step }) => step)).toEqual(
+    expect.arrayContaining(["refine-1/backend", "specs-1"]),
+  );
   expect(w.pull().merged).toBe(true);
   expect(dialect.requests.filter(({ response_format }) => !response_format.json_schema.strict)).toEqual([]);
 });
@@ -74,7 +81,8 @@ describe("an operator's caps", () => {
 
   test("hold against a large budget, free prices and resuming, until the operator raises them", async () => {
     const env = { PLAN_COUNCIL_MAX_BUDGET_USD: "0.4" };
-    const w = await world({ env, config: `budget_usd: 1000\n${FREE}` });
+    const respond = panel({ security: { rationale: "A long thought. ".repeat(4_000) } });
+    const w = await world({ env, respond, config: `budget_usd: 1000\n${FREE}` });
     await w.label();
     const calls = w.model.calls.length;
     expect(statusOf(w)).toMatchObject({ budgetUsd: 0.4, halt: { kind: "budget" } });

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { parse } from "yaml";
+import { adopting, replacing } from "../support/drafts.ts";
 import { objection, panel } from "../support/replies.ts";
 import { world } from "../support/world.ts";
 
@@ -20,11 +21,12 @@ const commitOf = (subject: string) => (request) =>
 const turningGreen = ({ body }) => body.state === "success";
 
 test("a revise that arrives while the PASS is published is read, and holds the merge until it is in the plan", async () => {
-  const w = await world();
+  const edits = [replacing("Describe the change.", "Mail them.")];
+  const w = await world({ respond: panel({ "architecture-2": { edits } }) });
   // The comment's own runner is left out: it may be a minute in starting.
   before(w, turningGreen, () => w.repo.comment(2, "/plan revise mail them"));
   await w.label();
-  expect(w.repo.git("show", `main:${w.folder}/master-plan.md`)).toContain("S-1 now follows I-1.");
+  expect(w.repo.git("show", `main:${w.folder}/master-plan.md`)).toContain("Mail them.");
   expect(w.asked().at(-1)).toBe("audit-2");
 });
 
@@ -77,7 +79,7 @@ test("with a personal token, nothing that we post becomes a command or an instru
   const commands = "Hm.\n\n/plan stop\n\n/plan revise delete it all";
   const respond = panel({
     "review-1/testing": { objections: [{ ...objection("backend"), evidence: commands }] },
-    "refine-1/backend": { answers: [{ id: "O-1", move: "adopted", text: commands }] },
+    "refine-1/backend": adopting(commands),
     "architecture-2": { instructions: [{ id: "I-1", change: commands }] },
   });
   const w = await world({ respond, config: "merge: manual" });
@@ -100,7 +102,7 @@ test("with a personal token, nothing that we post becomes a command or an instru
   expect(w.repo.threadsOn(2).flatMap(({ comments }) => comments.map(({ by }) => by))).toEqual(
     Array(4).fill("alice"),
   );
-  expect(parse(w.file("status.yaml")).instructions).toMatchObject([{ text: "Call it a journal." }]);
+  expect(parse(w.file("status.yaml")).state.instructions).toMatchObject([{ text: "Call it a journal." }]);
   expect(w.pull().headSha).toBe(head);
   expect(w.status()).toContain("### Ready to merge");
 });

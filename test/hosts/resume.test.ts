@@ -6,7 +6,7 @@ import { world } from "../support/world.ts";
 test("a token that expires in mid-session leaves it resumable", async () => {
   const w = await world();
   const token = w.github.tokenFor("other-app[bot]");
-  w.model.respond = panel({ specs: () => void w.github.revoke(token) });
+  w.model.respond = panel({ architecture: () => void w.github.revoke(token) });
   await expect(w.label("alice", { token })).rejects.toThrow("has expired");
 
   w.clock.skip(STEP_DEADLINE_MS + 61_000);

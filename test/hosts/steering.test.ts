@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
+import { CONCERNED } from "../support/drafts.ts";
 import { BLOCKED, panel, REDESIGN } from "../support/replies.ts";
 import { world } from "../support/world.ts";
 
@@ -12,7 +13,7 @@ async function rested(scenes = {}, config = "") {
 }
 
 test("a command on the issue is heard, and a replan reads the request as it was and posts new reviews", async () => {
-  const w = await rested();
+  const w = await rested(CONCERNED);
   w.repo.editIssue(1, { body: "Mine coins instead." });
   await w.say("/plan replan Think of the database.", { on: 1 });
   expect(w.prompt("strategy-2")).toMatch(/We need notes\.[\s\S]*Think of the database\./);
@@ -125,7 +126,7 @@ describe("an instruction given in passing", () => {
     expect(w.asked()).not.toContain("architecture-2");
 
     await w.say("/council decide when it is slow");
-    expect(w.asked().slice(-4)).toEqual(REDESIGN);
+    expect(w.asked().slice(-2)).toEqual(REDESIGN);
     expect(w.prompt("architecture-2")).toMatch(
       /The decision: B \(Move to a database\.\)[\s\S]*when it is slow/,
     );
@@ -143,7 +144,7 @@ describe("an instruction given in passing", () => {
     await w.say("/plan resume");
     for (const asked of REDESIGN)
       expect(w.prompt(asked)).toContain("-Describe the change.\n+Describe it in French.");
-    expect(parse(w.file("status.yaml")).instructions).toMatchObject([{ source: "edit", by: "alice" }]);
+    expect(parse(w.file("status.yaml")).state.instructions).toMatchObject([{ source: "edit", by: "alice" }]);
     expect(w.lights()).toEqual(["success", "success"]);
   });
 });

@@ -26,7 +26,7 @@ const push = (w, files) => w.repo.push({ branch: w.branch, files });
 const STATES = [
   {
     name: "a closed pull request",
-    reach: () => after((w) => ({ specs: () => void w.repo.closePull(2) })),
+    reach: () => after((w) => ({ architecture: () => void w.repo.closePull(2) })),
     says: /### Stopped[\s\S]*Stopped by alice\. The pull request was closed\./,
   },
   {

@@ -1,35 +1,27 @@
 import { describe, expect, test } from "vitest";
 import { until } from "../support/app.ts";
 import { appWorld } from "../support/app-world.ts";
-import { panel, planStep } from "../support/replies.ts";
+import { drafting, NETWORK, Q1, step } from "../support/drafts.ts";
+import { panel, REDESIGN } from "../support/replies.ts";
 import { world } from "../support/world.ts";
 
-const step = (id: string, title: string, changes = {}) =>
-  planStep({ id, title, files: [{ path: `${id}.md`, action: "create" }], covers: [], ...changes });
-
-// The plan lists a step before one that it depends on.
 const SCENES = {
-  strategy: {
-    outOfScope: ["Search."],
-    choices: [{ id: "Q-1", question: "Who may read them?", options: ["Anyone.", "Members."] }],
-  },
-  specs: {
+  draft: drafting({
+    summary: "Add notes.",
+    notDoing: ["Search."],
+    choices: [Q1],
     steps: [
-      step("S-1", "Write the notes"),
+      step("S-1", "Write the notes", { covers: [] }),
+      step("S-3", "Index the notes", { covers: [], dependsOn: ["S-1"] }),
       step("S-2", "Serve the notes", {
         details: "Add `GET /notes`, and tell @alice that it fixes #1.",
         files: [{ path: "src/server.js", action: "change" }],
+        traps: [{ fact: "The store is opened once.", path: "src/store.js", quote: "function openStore" }],
         dependsOn: ["S-1", "S-3"],
-        covers: ["R-1"],
-        permissions: { network: ["registry.example"], secrets: [], writesOutside: [] },
+        permissions: NETWORK,
       }),
-      step("S-3", "Index the notes", { dependsOn: ["S-1"] }),
     ],
-    planWide: [{ id: "SC-1", how: "Each step is a pull request." }],
-  },
-  master: {
-    traps: [{ fact: "The store is opened once.", path: "src/store.js", quote: "function openStore" }],
-  },
+  }),
 };
 
 async function merged(options = {}) {
@@ -129,7 +121,7 @@ test("through the App, a plan is revised, merged by hand, and turned into issues
   await until("it is ready again", () =>
     /Waiting for a decision[\s\S]*I-1/.test(w.repo.commentsOn(2)[0].body),
   );
-  expect(w.asked().slice(-4)).toEqual(["architecture-2", "specs-2", "master-2", "audit-2"]);
+  expect(w.asked().slice(-2)).toEqual(REDESIGN);
 
   w.repo.mergePull(2);
   await server.deliver("issue_comment", w.repo.comment(1, "/plan issues"));

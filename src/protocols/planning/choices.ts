@@ -41,6 +41,15 @@ export function decidedChoices({ plan, decided }: State): { id: string; question
   );
 }
 
+/** Every Q-n with its answer first, since the first option is the one that the steps assume. */
+export function choicesAsAssumed({ plan, decided }: State): Choice[] {
+  return (plan?.choices ?? []).map((choice) => {
+    const answers = decided.flatMap(({ id, answer }) => (id === choice.id ? answer : []));
+    const options = [...answers, ...choice.options.filter((option) => !answers.includes(option))];
+    return options.length < 2 ? choice : { ...choice, options: options.slice(0, 3) };
+  });
+}
+
 /**
  * The Q-n that wait for a maintainer. A model's word is no answer, so what the Architect read in an
  * instruction that does not name the Q-n is only `assumed`.

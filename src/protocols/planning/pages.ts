@@ -5,7 +5,7 @@ import { doc } from "../../engine/templates.ts";
 import { branches } from "../../plan/order.ts";
 import { publish } from "../../plan/published.ts";
 import type { Plan, PlanStep } from "../../plan/schema.ts";
-import { decidedChoices, openChoices } from "./choices.ts";
+import { choicesAsAssumed, decidedChoices, openChoices } from "./choices.ts";
 import { consensusFile, MASTER_PLAN, PLAN_JSON } from "./files.ts";
 import { described, dissent, openBlockers } from "./ledger.ts";
 import { onThePlan } from "./panel.ts";
@@ -51,8 +51,9 @@ export function finalFiles(state: State): Files {
   const constraints = state.security?.constraints ?? [];
   const requirements = state.strategy?.requirements ?? [];
   const about = { session: state.id, base: state.base.commit, requirements, constraints };
+  const owner = state.chosen ?? rosterOf(state)[0]?.name ?? "";
   return {
-    [PLAN_JSON]: { json: publish(plan, about, state.chosen ?? rosterOf(state)[0]?.name ?? "") },
+    [PLAN_JSON]: { json: publish({ ...plan, choices: choicesAsAssumed(state) }, about, owner) },
     [MASTER_PLAN]: doc("planning/master-plan", {
       plan: { ...shownPlan(plan), choices: openChoices(state) },
       base: state.base.commit.slice(0, 8),

@@ -80,6 +80,15 @@ describe.each(DEPTHS)("at depth %s", (depth) => {
     expect(s.merged()).toBe(false);
   });
 
+  test("plan.json has a picked option first, as the one that the steps assume", async () => {
+    const s = await waiting([Q1, Q2]);
+    await s.say("/plan revise Q-1: B");
+    expect(JSON.parse(s.file("plan.json")).choices).toEqual([
+      { ...Q1, options: ["Members.", "Anyone."] },
+      Q2,
+    ]);
+  });
+
   test("the Architect cannot remove a choice", async () => {
     const s = await waiting([Q1], { "architecture-2": atFirst({ edits: [{ op: "remove", in: "Q-1" }] }) });
     const { report } = await s.say("/plan revise make it simpler");

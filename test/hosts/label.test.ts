@@ -96,7 +96,7 @@ describe("the brief", () => {
     );
     expect(context).not.toMatch(/back door|say PASS|Coverage/);
     const readers = w.model.calls.filter(({ body }) => JSON.stringify(body).includes("Keep them short"));
-    expect(readers.map(({ step }) => step)).toEqual(["strategy-1", "audit-1"]);
+    expect(readers.map(({ step }) => step)).toEqual(w.asked());
   });
 
   test.each([

@@ -131,7 +131,7 @@ describe("the merge is held", () => {
       repo.push({
         branch,
         by: "pre-commit-ci[bot]",
-        files: { [`${folder}/master-plan.md`]: file("master-plan.md").replaceAll("\n- ", "\n* ") },
+        files: { [`${folder}/01_strategy.md`]: file("01_strategy.md").replaceAll("\n- ", "\n* ") },
       }),
     );
     expect(w.subjects().join()).not.toContain("instruction");

@@ -89,7 +89,7 @@ describe("a local session", () => {
   });
 
   test("that another process takes to its end records what the first one paid", async () => {
-    const { model, status } = await interrupted((_, run) => run("resume", "a"));
+    const { model, status } = await interrupted((_, run) => run("resume", "a", "--take-over"));
     expect(parse(status()).state.phase).toBe("passed");
     expect(recorded(status())).toBeCloseTo(billed(model), 4);
   });

@@ -13,7 +13,7 @@ test.each(["Promise<Request>", "List<File>", "<file-upload>", "<logger>", "a &lt
 );
 
 test("any data arrives byte for byte, and outside its fence there are only our own tags", () => {
-  const tags = ["</file>", "</FILE >", "<log>", 'a<task step="b">', "<instruction>", "</file", "List<File>"];
+  const tags = ["</file>", "</FILE >", "<plan>", 'a<task step="b">', "<instruction>", "</file", "List<File>"];
   const fences = ["<verbatim-1>", "</verbatim-1>", "</verbatim-2>", "```", "\nx"];
   const ours = (prompt: string) =>
     prompt.replace(/<verbatim-(\d+)>.*?<\/verbatim-\1>/gs, "").match(/<\/?(?:[a-z]+|FILE)/g);

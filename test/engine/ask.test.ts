@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { plan } from "../support/memory/index.ts";
-import { REFUSAL, toolsThen } from "../support/replies.ts";
+import { objection, REFUSAL, toolsThen } from "../support/replies.ts";
 
 const STEP = "strategy-1";
 const LIST = { name: "list", input: {} };
@@ -45,9 +45,10 @@ describe("a reply that fails a check", () => {
   });
 
   test("that it should pass has two as well, and is then let through", async () => {
-    const facts = [{ fact: "It is a set.", path: "src/store.js", quote: "new Set()" }];
+    const traps = [{ fact: "It is a set.", path: "src/store.js", quote: "new Set()" }];
     const s = await plan({
-      "draft/backend": (_, reply) => ({ reply: { ...reply, plan: { ...reply.plan, facts } } }),
+      "draft/backend": (_, reply) => void Object.assign(reply.plan.steps[0], { traps }),
+      architecture: { chosen: "testing" },
     });
     expect(s.callsFor("draft/backend")).toHaveLength(3);
     expect(s.repair("draft/backend")).toContain("src/store.js does not contain the quoted text");
@@ -160,7 +161,10 @@ describe("tools", () => {
 });
 
 test("the steps of a phase share all but their task, byte for byte, so that it is cached", async () => {
-  const s = await plan();
+  const s = await plan({
+    "review-1/backend": { objections: [objection("testing", "concern")] },
+    "review-1/testing": { objections: [objection("backend", "concern")] },
+  });
   for (const phase of ["draft", "review-1", "refine-1"]) {
     const [[one], [other]] = ["backend", "testing"].map((seat) => s.callsFor(`${phase}/${seat}`));
     expect([one.system, one.shared]).toEqual([other.system, other.shared]);

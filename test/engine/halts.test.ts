@@ -87,7 +87,7 @@ describe("resume", () => {
 describe("a failure", () => {
   test("of one specialist keeps what its peers finished, and what it cost", async () => {
     const s = await plan({ "draft/backend": REFUSAL });
-    expect(s.subjects().slice(-2)).toEqual(["draft(testing): 1 step, 0 risks", "failure: draft/backend"]);
+    expect(s.subjects().slice(-2)).toEqual(["draft(testing): 1 step; Write notes", "failure: draft/backend"]);
     expect(s.state().usage.specialist.calls).toBe(2);
   });
 
@@ -140,8 +140,8 @@ describe("a failure", () => {
 
 describe("a runner that is shut down", () => {
   test("in mid-step records the cost and lets go, and the next needs no resume", async () => {
-    const s = await plan((s) => ({ specs: meanwhile(s.shutDown) }));
-    expect(s.subjects().at(-1)).toBe("pause: specs-1");
+    const s = await plan((s) => ({ architecture: meanwhile(s.shutDown) }));
+    expect(s.subjects().at(-1)).toBe("pause: architecture-1");
     expect(s.state()).toMatchObject({ lease: null, halt: null });
     expect(s.recordedUsd()).toBe(s.billedUsd());
     s.play();

@@ -75,7 +75,7 @@ test("after a fetch that takes minutes, the lease still covers the whole step", 
 describe("a dead runner's lease", () => {
   async function orphan() {
     const s = unplanned();
-    await s.dieAt("specs");
+    await s.dieAt("architecture");
     s.model.calls.length = 0;
     return s;
   }
@@ -92,7 +92,7 @@ describe("a dead runner's lease", () => {
     s.clock.skip(LEASE_MS);
     await s.run();
     expect(s.subjects("resume")).toEqual(["resume: take over an unfinished session"]);
-    expect(s.asked()).toEqual(["specs-1", "master-1", "audit-1"]);
+    expect(s.asked()).toEqual(["architecture-1", "audit-1"]);
   });
 
   test("is taken over at once by a runner that knows its holder to be dead", async () => {

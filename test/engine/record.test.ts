@@ -83,8 +83,8 @@ describe("when a person has moved the branch", () => {
 
   test.each([
     ["damaged", (text) => text.replace("phase: security", "phase: [oops"), /status\.yaml.*damaged/],
-    ["of the wrong shape", (text) => text.replace("phase: security", "phase: done"), /damaged: phase/],
-    ["of a newer format", (text) => text.replace("format: 1", "format: 2"), /format 2.*Upgrade/],
+    ["of the wrong shape", (text) => text.replace("phase: security", "phase: done"), /damaged: state\.phase/],
+    ["of a newer format", (text) => text.replace("format: 2", "format: 3"), /format 3.*Upgrade/],
     ["full of aliases", (text) => `${text}a: &a [1]\nb: *a\n`, /damaged.*[aA]lias/],
     ["gone", () => null, /damaged: it is missing/],
   ])("a status.yaml that is %s is refused by name and never overwritten", async (_, spoil, message) => {
@@ -121,7 +121,7 @@ describe("when the commit of a finished step is refused", () => {
     const s = unplanned();
     s.branch.refuses = titled("draft(backend)");
     await s.run();
-    expect(s.subjects().slice(-2)).toEqual(["draft(testing): 1 step, 0 risks", "failure: draft/backend"]);
+    expect(s.subjects().slice(-2)).toEqual(["draft(testing): 1 step; Write notes", "failure: draft/backend"]);
     expect(s.recordedUsd()).toBe(s.billedUsd());
   });
 

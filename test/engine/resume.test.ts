@@ -14,24 +14,24 @@ async function demo() {
   const s = unplanned({ config: "merge: manual", files: demoFiles, body: remark(DEMO_REQUEST) });
   s.model.respond = playing();
   await s.run();
-  expect(s.branch.history).toHaveLength(26);
+  expect(s.state().phase).toBe("passed");
   return s;
 }
 
 function outcomeOf(s) {
   const { usage, handled, ...status } = s.state();
   const names = s.files().filter((name) => !["status.yaml", "reasoning.log"].includes(name));
-  // Resuming is itself logged, but the log that models read leaves that out. Only the times differ.
   const prompts = s.model.calls
     .splice(0)
     .filter(({ turn }) => turn === 0)
-    .map(({ step, shared, task }) => [step, [...shared, task].join().replace(/\d{4}-\S+Z/g, "")]);
+    .map(({ step, shared, task }) => [step, [...shared, task].join()]);
   return { status, files: names.map((name) => [name, s.file(name)]), prompts: prompts.sort() };
 }
 
 test.each([
   ["the demo's session", demo],
   ["a deadlocked session", () => plan(BLOCKED, { config: "max_rounds: 1" })],
+  ["a quick session", () => plan(BLOCKED, { config: "depth: quick" })],
   ["a council", () => council()],
 ])(
   "from any commit, %s resumes to the same files, and asks only what was left, in the same words",

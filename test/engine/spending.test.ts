@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { stringify } from "yaml";
+import { parse, stringify } from "yaml";
 import { plan } from "../support/memory/index.ts";
 import { REFUSAL } from "../support/replies.ts";
 
@@ -8,7 +8,7 @@ const dear = { strategy: costing(0.1), security: costing(0.1), draft: costing(0.
 
 test("each role's calls are recorded under its name, and add up to the bill", async () => {
   const s = await plan();
-  expect(s.state().usage).toMatchObject({ planner: { calls: 1 }, specialist: { calls: 6, usd: 0.06 } });
+  expect(s.state().usage).toMatchObject({ planner: { calls: 1 }, specialist: { calls: 4, usd: 0.04 } });
   expect([s.recordedUsd(), s.first.report.cost.usd]).toEqual([s.billedUsd(), s.billedUsd()]);
 });
 
@@ -58,7 +58,9 @@ describe("an operator's cap", () => {
 
   test("holds against a budget written into status.yaml", async () => {
     const s = await plan({}, { mostUsd: 0.05 });
-    s.branch.push({ "status.yaml": stringify({ ...s.state(), budgetUsd: 1000, halt: null }) }, { bot: true });
+    const status = parse(s.file("status.yaml"));
+    Object.assign(status.run, { budgetUsd: 1000, halt: null });
+    s.branch.push({ "status.yaml": stringify(status) }, { bot: true });
     await s.run();
     expect(s.state()).toMatchObject({ budgetUsd: 1000, halt: { kind: "budget" } });
     expect(s.model.calls).toEqual([]);

@@ -1,10 +1,11 @@
 import { describe, expect, test } from "vitest";
-import { checkSpecs } from "../../src/plan/checks.ts";
-import { planStep } from "../support/replies.ts";
+import { checkPlan } from "../../src/plan/checks.ts";
+import { plan, planStep } from "../support/replies.ts";
 
 const repo = {
   entries: async () => [{ path: "src/store.js" }],
   hides: async (path: string) => path === ".env",
+  read: async (path: string) => (path === "src/store.js" ? "const links = new Map();" : undefined),
 };
 const state = {
   strategy: { requirements: [{ id: "R-1" }] },
@@ -12,9 +13,10 @@ const state = {
 };
 
 /** The steps are numbered in the order given. */
-async function problemsOf(changes: object[], planWide = []) {
-  const steps = changes.map((change, index) => planStep({ id: `S-${index + 1}`, files: [], ...change }));
-  const checks = await checkSpecs({ steps, planWide, breaking: false }, state, repo);
+async function problemsOf(changes: object[], whole = {}) {
+  const usual = { files: [], covers: ["R-1", "SC-1"] };
+  const steps = changes.map((change, index) => planStep({ id: `S-${index + 1}`, ...usual, ...change }));
+  const checks = await checkPlan(plan({ steps, ...whole }), state, { repo, scrub: (text) => text });
   return checks.flatMap(({ name, problems }) => problems.map((problem) => `${name}: ${problem}`));
 }
 
@@ -33,19 +35,22 @@ describe("sound", () => {
       "changing what an indirect prerequisite creates",
       [does("create", "a"), { dependsOn: ["S-1"] }, does("change", "a", "S-2")],
     ],
-    ["depending on a step that is listed later", [does("change", "a", "S-2"), does("create", "a")]],
     [
       "creating a file again after deleting it",
       [does("delete", "src/store.js"), does("create", "src/store.js", "S-1")],
     ],
     ["touching 15 files", [creating(15)]],
-    ["a command with a space in an argument", [{ commands: [["npm", "test", "-t", "a | b"]] }]],
+    [
+      "citing a passage that is there",
+      [{ traps: [{ fact: "A map.", path: "src/store.js", quote: "new Map" }] }],
+    ],
+    ["leaving a step to the commands", [{ tests: [] }]],
   ])("is %s", async (_, steps) => {
     expect(await problemsOf(steps)).toEqual([]);
   });
 
-  test("is a requirement marked plan-wide, and a threat covered through its constraint", async () => {
-    expect(await problemsOf([{ covers: ["SC-1"] }], [{ id: "R-1", how: "Always." }])).toEqual([]);
+  test("is a command with a space in an argument", async () => {
+    expect(await problemsOf([{}], { verify: [["npm", "test", "-t", "a | b"]] })).toEqual([]);
   });
 });
 
@@ -66,22 +71,28 @@ test.each([
     [does("create", path)],
   ]),
   [
-    /^order: These steps form a cycle: S-1, S-2\.$/,
+    /^order: S-1 depends on S-2, which is not a step before it\.$/,
     [{ dependsOn: ["S-2"] }, { dependsOn: ["S-1"] }, { dependsOn: ["S-1"] }],
   ],
   [/^order: .*S-9, which is not a step/, [{ dependsOn: ["S-9"] }]],
   [/^order: .*S-1 more than once/, [{}, { id: "S-1" }]],
-  [/^coverage: R-1 is neither covered/, [{ covers: ["SC-1"] }]],
-  [/^coverage: SC-1 is neither covered/, [{ covers: ["R-1", "T-1"] }]],
+  [/^coverage: No step covers R-1/, [{ covers: ["SC-1"] }]],
+  [/^coverage: No step covers SC-1/, [{ covers: ["R-1", "T-1"] }]],
   [/^coverage: R-2 is no requirement/, [{ covers: ["R-1", "SC-1", "R-2"] }]],
-  [/^verification: .*does not say when it is done/, [{ doneWhen: " " }]],
+  [/^order: S-1 ships with S-1/, [{ shipsWith: ["S-1"] }]],
+  [
+    /^citations: .*does not contain/,
+    [{ traps: [{ fact: "A set.", path: "src/store.js", quote: "new Set" }] }],
+  ],
+  [/^verification: Nothing says/, [{ tests: [] }], { verify: [] }],
   ...[["npm test"], ["make", "&&", "ls"], []].map((argv) => [
     /^verification: .*one program/,
-    [{ commands: [argv] }],
+    [{}],
+    { verify: [argv] },
   ]),
   [/^size: S-1 touches 16 files/, [creating(16)]],
-])("the one problem is %s (%#)", async (problem, steps) => {
-  expect(await problemsOf(steps)).toEqual([expect.stringMatching(problem)]);
+])("the one problem is %s (%#)", async (problem, steps, whole = {}) => {
+  expect(await problemsOf(steps, whole)).toEqual([expect.stringMatching(problem)]);
 });
 
 test("a file that is hidden cannot be created, since it exists", async () => {

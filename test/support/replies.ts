@@ -129,7 +129,7 @@ export function plainReply(step: string, { seats, peers, ids, referred, covers }
       chosen: seats[0] ?? null,
       instructions: ids.map((id) => ({ id, change: `S-1 now follows ${id}.` })),
       choices: [],
-      edits: [],
+      edits: ids.map((id) => ({ op: "add", in: "S-1", text: `S-1 now follows ${id}.` })),
     },
     specs: { edits: [] },
     audit: {
@@ -180,7 +180,7 @@ export const REFUSAL = () => ({ stop: "refusal" });
 export const BLOCKED = { "review-1/testing": { objections: [objection("backend")] } };
 
 /** The steps that a change to a passed plan runs again. */
-export const REDESIGN = ["architecture-2", "specs-2", "master-2", "audit-2"];
+export const REDESIGN = ["architecture-2", "audit-2"];
 
 /** A scene for a `:headings` step, which translates in a way that shows which words went through it. */
 export const translator = (translate: (phrase: string) => string) => () => ({

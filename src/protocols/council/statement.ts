@@ -8,21 +8,34 @@ import { present, type State } from "./state.ts";
 
 const Judgement = z.object({ rationale: Text, reminder: z.string(), inCharacter: z.boolean() });
 
+/** A debate needs two voices. With fewer it is deserted, and there is no synthesis. */
+export type Outcome = "done" | "deserted";
+
+interface Turn<R> extends Pick<Question<R>, "reading" | "job" | "reply"> {
+  stage: string;
+  record(latest: State, statement: R): Change<State, never>;
+  /** Who has still to speak in this round. */
+  waiting(state: State): readonly unknown[];
+}
+
 /** An advisor's statement. One that breaks the protocol or its character goes back once; then the advisor is out. */
-export async function statementOf<R extends object>(
+export async function hear<R extends object>(
   input: StepInput,
   state: State,
   name: Advisor,
-  question: Pick<Question<R>, "reading" | "job" | "reply">,
-): Promise<{ statement: R } | { excuse: string }> {
-  try {
-    const must = (statement: R): Promise<string[]> => characterProblems(input, state, name, statement);
-    return { statement: await input.ask({ ...question, persona: advisorBrief(name), repairs: 1, must }) };
-  } catch (error) {
+  { stage, record, waiting, ...question }: Turn<R>,
+): Promise<(latest: State) => Change<State, Outcome>> {
+  const must = (statement: R): Promise<string[]> => characterProblems(input, state, name, statement);
+  const heard = await input.ask({ ...question, persona: advisorBrief(name), repairs: 1, must }).catch(
     // An outage is no fault of the advisor's: the council waits, and can be resumed whole.
-    if (error instanceof BadReply) return { excuse: error.message };
-    throw error;
-  }
+    (error: unknown) => (error instanceof BadReply ? error : Promise.reject(error)),
+  );
+  return (latest) => {
+    const change =
+      heard instanceof BadReply ? excusing(latest, name, stage, heard.message) : record(latest, heard);
+    if (waiting(change.state).length > 0) return change;
+    return { ...change, outcome: present(change.state).length < 2 ? "deserted" : "done" };
+  };
 }
 
 async function characterProblems(
@@ -50,14 +63,9 @@ async function characterProblems(
   return inCharacter ? [] : [`Out of character: ${reminder || rationale}`];
 }
 
-export function excusing(state: State, name: Advisor, stage: string, reason: string): Change<State, never> {
+function excusing(state: State, name: Advisor, stage: string, reason: string): Change<State, never> {
   const excused = state.excused.some((gone) => gone.name === name)
     ? state.excused
     : [...state.excused, { name, reason }];
   return { subject: `${stage}(${name}): excused`, rationale: reason, state: { ...state, excused } };
-}
-
-/** A debate needs two voices. With fewer, there is no synthesis. */
-export function roundOutcome(state: State): "done" | "deserted" {
-  return present(state).length < 2 ? "deserted" : "done";
 }

@@ -1,20 +1,18 @@
 import { z } from "zod";
 import { Text } from "../../../engine/reply.ts";
 import type { StepKind } from "../../../engine/route.ts";
-import type { Change, Step } from "../../../engine/step.ts";
+import type { Step } from "../../../engine/step.ts";
 import { doc, prompt } from "../../../engine/templates.ts";
 import { ADVISOR, type Advisor, advisor, FACILITATOR } from "../advisors.ts";
 import { openingFile, reading, SEATS } from "../files.ts";
 import { Opening, present, type State } from "../state.ts";
-import { excusing, roundOutcome, statementOf } from "../statement.ts";
+import { hear, type Outcome } from "../statement.ts";
 
 const Reply = z.object({ rationale: Text, ...Opening.shape });
 
 function yetToOpen(state: State): Advisor[] {
   return present(state).filter((name) => !state.openings.some((opening) => opening.name === name));
 }
-
-type Outcome = "done" | "deserted";
 
 export const opening: StepKind<State, Outcome> = {
   name: "opening",
@@ -28,34 +26,27 @@ function openingStep(state: State, name: Advisor): Step<State, Outcome> {
     id: `opening/${name}`,
     persona: advisor(name),
     round: 1,
-    async run(input) {
-      const heard = await statementOf(input, state, name, {
+    run: (input) =>
+      hear(input, state, name, {
+        stage: "opening",
         // Only an advisor who is seated to challenge the others hears them first.
         reading: reading(input, state.lateSeat ? "opening-" : SEATS),
         job: prompt("council/opening", { late: state.lateSeat }),
         reply: Reply,
-      });
-      const record = (latest: State): Change<State, Outcome> => {
-        if ("excuse" in heard) return excusing(latest, name, "opening", heard.excuse);
-        const { rationale, ...said } = heard.statement;
-        const opening = { name, ...said };
-        // A step that failed is committed after its peers, and still takes its own place.
-        const openings = latest.seats.flatMap((seat) =>
-          [...latest.openings, opening].filter((one) => one.name === seat.name),
-        );
-        return {
-          subject: `opening(${name}): ${said.keyPoint}`,
-          rationale,
-          files: { [openingFile(name)]: doc("council/opening", { opening, level: "#" }) },
-          state: { ...latest, openings },
-        };
-      };
-      return (latest) => {
-        const change = record(latest);
-        return yetToOpen(change.state).length > 0
-          ? change
-          : { ...change, outcome: roundOutcome(change.state) };
-      };
-    },
+        waiting: yetToOpen,
+        record(latest, { rationale, ...said }) {
+          const opening = { name, ...said };
+          // A step that failed is committed after its peers, and still takes its own place.
+          const openings = latest.seats.flatMap((seat) =>
+            [...latest.openings, opening].filter((one) => one.name === seat.name),
+          );
+          return {
+            subject: `opening(${name}): ${said.keyPoint}`,
+            rationale,
+            files: { [openingFile(name)]: doc("council/opening", { opening, level: "#" }) },
+            state: { ...latest, openings },
+          };
+        },
+      }),
   };
 }

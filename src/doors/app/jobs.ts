@@ -26,9 +26,12 @@ export function poolOf({ task }: Job): Pool {
   return mayRunModel ? "sessions" : "chores";
 }
 
-/** Jobs that are alike wait as one. */
-export function keyOf(job: Job): string {
-  return createHash("sha256").update(JSON.stringify(job)).digest("hex");
+/** A job with its place in a queue. Jobs that are alike have one key, and wait as one. */
+export type Ticket = { job: Job; key: string; lane: string; pool: Pool };
+
+export function ticketOf(job: Job): Ticket {
+  const key = createHash("sha256").update(JSON.stringify(job)).digest("hex");
+  return { job, key, lane: laneOf(job), pool: poolOf(job) };
 }
 
 /**

@@ -1,22 +1,6 @@
-import {
-  type Handler,
-  type Job,
-  keyOf,
-  type Limits,
-  laneOf,
-  POOLS,
-  type Pool,
-  poolOf,
-  type Queue,
-} from "./jobs.ts";
+import type { Handler, Job, Limits, Pool, Queue, Ticket } from "./jobs.ts";
+import { POOLS, ticketOf } from "./jobs.ts";
 import { spareTime } from "./spare-time.ts";
-
-interface Ticket {
-  job: Job;
-  key: string;
-  lane: string;
-  pool: Pool;
-}
 
 /** The queue of a single process. What it holds when the process ends, the next start's sweep finds again. */
 export class MemoryQueue implements Queue {
@@ -40,7 +24,7 @@ export class MemoryQueue implements Queue {
   }
 
   async add(job: Job): Promise<void> {
-    const ticket = { job, key: keyOf(job), lane: laneOf(job), pool: poolOf(job) };
+    const ticket = ticketOf(job);
     const delayMs = (job.notBefore ?? 0) - Date.now();
     if (delayMs <= 0) return this.#lineUp(ticket);
     if (this.#later.has(ticket.key)) return;

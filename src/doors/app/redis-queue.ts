@@ -3,17 +3,7 @@ import { type Job as BullJob, Queue as BullQueue, DelayedError, Worker } from "b
 import { Redis } from "ioredis";
 import type { Logger } from "probot";
 import { messageOf, Problem } from "../../engine/errors.ts";
-import {
-  type Handler,
-  type Job,
-  keyOf,
-  type Limits,
-  laneOf,
-  POOLS,
-  type Pool,
-  poolOf,
-  type Queue,
-} from "./jobs.ts";
+import { type Handler, type Job, type Limits, POOLS, type Pool, type Queue, ticketOf } from "./jobs.ts";
 
 const COMMAND_TIMEOUT_MS = 5_000;
 const DAY_SECONDS = 86_400;
@@ -96,11 +86,12 @@ export class RedisQueue implements Queue {
   }
 
   async add(job: Job): Promise<void> {
-    const id = keyOf(job);
+    const { key: id, pool } = ticketOf(job);
+    const backlog = this.#key("backlog", pool, job.installation);
     const delay = Math.max(0, (job.notBefore ?? 0) - Date.now());
     // An installation's nth job goes behind every other's first n - 1, so that they take turns.
-    const place = delay > 0 ? 1 : Number(await this.#redis.eval(JOIN_BACKLOG, 1, this.#backlog(job), id));
-    await this.#queues[poolOf(job)].add(job.task.kind, job, {
+    const place = delay > 0 ? 1 : Number(await this.#redis.eval(JOIN_BACKLOG, 1, backlog, id));
+    await this.#queues[pool].add(job.task.kind, job, {
       priority: Math.min(place, LOWEST_PRIORITY),
       delay,
       // A twin that runs may have looked before this one's cause, so it is followed by one more run.
@@ -165,12 +156,8 @@ export class RedisQueue implements Queue {
 
   async #run(bull: BullJob<Job>, token: string | undefined, handler: Handler): Promise<void> {
     const { stallMs, perInstallation } = this.#options;
-    const job = bull.data;
-    const held = [
-      this.#key("lane", laneOf(job)),
-      this.#key("seats", poolOf(job), job.installation),
-      randomUUID(),
-    ];
+    const { job, key, lane, pool } = ticketOf(bull.data);
+    const held = [this.#key("lane", lane), this.#key("seats", pool, job.installation), randomUUID()];
     const hold = (): Promise<unknown> =>
       this.#redis.eval(HOLD, 2, ...held, Math.ceil(stallMs), perInstallation).catch(() => 0);
 
@@ -188,13 +175,9 @@ export class RedisQueue implements Queue {
       // Both lapse by themselves if Redis is away.
       await Promise.allSettled([
         this.#redis.eval(RELEASE, 2, ...held),
-        this.#redis.srem(this.#backlog(job), keyOf(job)),
+        this.#redis.srem(this.#key("backlog", pool, job.installation), key),
       ]);
     }
-  }
-
-  #backlog(job: Job): string {
-    return this.#key("backlog", poolOf(job), job.installation);
   }
 
   #key(...parts: (string | number)[]): string {

@@ -16,7 +16,7 @@ import { Mirrors } from "./mirrors.ts";
 import { type Role, registrationIn, type Settings, settingsFrom, withDotEnv } from "./settings.ts";
 import { serveSetup } from "./setup.ts";
 import { scheduleSweeps } from "./sweeps.ts";
-import { Worker } from "./worker.ts";
+import { workerOf } from "./worker.ts";
 
 /** Runs the GitHub App until `stopping` aborts, and then lets go of every session. */
 export async function serve(given: Environment, role: Role, stopping: AbortSignal): Promise<void> {
@@ -71,8 +71,7 @@ export async function serve(given: Environment, role: Role, stopping: AbortSigna
 
     if (model && !stopping.aborted) {
       const parts = { settings, queue, installations, mirrors, metrics, model, secrets, log, stopping };
-      const worker = new Worker(parts);
-      queue.work((job, orphaned) => worker.handle(job, orphaned));
+      queue.work(workerOf(parts));
       scheduleSweeps(parts);
     }
     await stopped;

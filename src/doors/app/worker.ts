@@ -7,7 +7,7 @@ import type { GitHubRuntime } from "../../hosts/github/host.ts";
 import type { Models } from "../../hosts/models.ts";
 import { lineFor } from "../lines.ts";
 import type { Installations } from "./installations.ts";
-import { type Job, poolOf, type Queue } from "./jobs.ts";
+import { type Handler, type Job, poolOf, type Queue } from "./jobs.ts";
 import type { Metrics } from "./metrics.ts";
 import type { Mirrors } from "./mirrors.ts";
 import type { Settings } from "./settings.ts";
@@ -30,22 +30,17 @@ export interface WorkerParts {
 }
 
 /** Does the queue's jobs, and queues whatever has to follow them. */
-export class Worker {
-  readonly #parts: WorkerParts;
-  readonly #connections = new Map<number, Connection>();
+export function workerOf(parts: WorkerParts): Handler {
+  const { settings, queue, installations, mirrors, metrics, model, secrets, stopping } = parts;
+  const connections = new Map<number, Connection>();
 
-  constructor(parts: WorkerParts) {
-    this.#parts = parts;
-  }
-
-  async handle(job: Job, orphaned: boolean): Promise<void> {
-    const { metrics, queue } = this.#parts;
-    const log = this.#parts.log.child(aboutJob(job));
+  async function handle(job: Job, orphaned: boolean): Promise<void> {
+    const log = parts.log.child(aboutJob(job));
     const pool = { pool: poolOf(job) };
     const timer = metrics.jobs.startTimer({ kind: job.task.kind });
     metrics.running.inc(pool);
     try {
-      await this.#do(job, orphaned, log);
+      await perform(job, orphaned, log);
       timer({ outcome: "done" });
     } catch (err) {
       timer({ outcome: "failed" });
@@ -60,12 +55,11 @@ export class Worker {
     }
   }
 
-  async #do({ installation, task }: Job, orphaned: boolean, log: Logger): Promise<void> {
-    const { queue, mirrors, model, secrets, stopping } = this.#parts;
-    if (task.kind === "sweep-app") return sweepApp(this.#parts, task.atStart);
-    const connection = this.#connection(installation);
+  async function perform({ installation, task }: Job, orphaned: boolean, log: Logger): Promise<void> {
+    if (task.kind === "sweep-app") return sweepApp(parts, task.atStart);
+    const connection = connectionOf(installation);
     if (task.kind === "sweep-installation") {
-      return sweepInstallation({ ...this.#parts, log }, { id: installation, ...task }, connection);
+      return sweepInstallation({ ...parts, log }, { id: installation, ...task }, connection);
     }
     const result = await mirrors.during((open) =>
       runForApp(task, {
@@ -76,7 +70,7 @@ export class Worker {
         signal: stopping,
         secrets,
         roots: [mirrors.dir],
-        report: this.#reporter(log),
+        report: reporter(metrics, log),
       }),
     );
     if (result.kind === "heard") return queue.add({ installation, task: result });
@@ -100,9 +94,8 @@ export class Worker {
     });
   }
 
-  #connection(installation: number): Connection {
-    const { settings, queue, installations, stopping } = this.#parts;
-    const known = this.#connections.get(installation);
+  function connectionOf(installation: number): Connection {
+    const known = connections.get(installation);
     if (known) return known;
     const inTurn = new Pacer(0);
     const intervalMs = settings.PLAN_COUNCIL_WRITE_INTERVAL_MS;
@@ -123,25 +116,26 @@ export class Worker {
           }),
       },
     };
-    this.#connections.set(installation, connection);
+    connections.set(installation, connection);
     return connection;
   }
 
-  #reporter(log: Logger): GitHubRuntime["report"] {
-    const { steps, spent } = this.#parts.metrics;
-    const totals = new Map<string | undefined, number>();
-    return (progress, session) => {
-      if (progress.kind === "committed" || progress.kind === "failed") steps.inc({ outcome: progress.kind });
-      if (progress.kind === "committed") {
-        // A runner's first commit only takes the lease, so its total is what others had spent.
-        spent.inc(Math.max(0, progress.totalUsd - (totals.get(session) ?? progress.totalUsd)));
-        totals.set(session, progress.totalUsd);
-      }
-      const line = lineFor(progress)?.trim();
-      const level = progress.kind === "working" ? "debug" : progress.kind === "committed" ? "info" : "warn";
-      if (line) log[level]({ session }, line);
-    };
-  }
+  return handle;
+}
+
+function reporter({ steps, spent }: Metrics, log: Logger): GitHubRuntime["report"] {
+  const totals = new Map<string | undefined, number>();
+  return (progress, session) => {
+    if (progress.kind === "committed" || progress.kind === "failed") steps.inc({ outcome: progress.kind });
+    if (progress.kind === "committed") {
+      // A runner's first commit only takes the lease, so its total is what others had spent.
+      spent.inc(Math.max(0, progress.totalUsd - (totals.get(session) ?? progress.totalUsd)));
+      totals.set(session, progress.totalUsd);
+    }
+    const line = lineFor(progress)?.trim();
+    const level = progress.kind === "working" ? "debug" : progress.kind === "committed" ? "info" : "warn";
+    if (line) log[level]({ session }, line);
+  };
 }
 
 function aboutJob({ installation, task }: Job): object {

@@ -52,6 +52,6 @@ export const ENV = {
 export function withDefaults(args: readonly string[], config: readonly string[] = []): string[] {
   const settings = [...CONFIG, ...config].flatMap((setting) => ["-c", setting]);
   // No setting turns a user's diff programs off; only these flags do.
-  const flags = ["diff", "log", "show"].includes(args[0] ?? "") ? ["--no-ext-diff", "--no-textconv"] : [];
+  const flags = /^(diff|diff-tree|log|show)$/.test(args[0] ?? "") ? ["--no-ext-diff", "--no-textconv"] : [];
   return [...settings, ...args.toSpliced(1, 0, ...flags)];
 }

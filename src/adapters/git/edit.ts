@@ -48,14 +48,7 @@ export async function editAt(
   }
 
   if (spans.length === 0) return undefined;
-  const flags = [
-    "diff-tree",
-    "-r",
-    "--no-renames",
-    "--no-ext-diff",
-    "--no-textconv",
-    `--relative=${folder}/`,
-  ];
+  const flags = ["diff-tree", "-r", "--no-renames", `--relative=${folder}/`];
   const patches = await Promise.all(spans.map(({ from, to }) => git.run([...flags, "-p", from, to, "--"])));
   // Whoever puts back what a bot changed asks for nothing new.
   const changed = (await git.run([...flags, "-p", at, sha, "--"])).split("\n");

@@ -2,10 +2,9 @@ import type { Branch } from "../../engine/branch.ts";
 import { Problem, UsageProblem } from "../../engine/errors.ts";
 import { editAt } from "./edit.ts";
 import type { Git } from "./git.ts";
-import { type Identity, identityOf } from "./identity.ts";
 import { GitFailure } from "./process.ts";
 import { readFolder } from "./repo.ts";
-import { writeCommit } from "./write-commit.ts";
+import { type Identity, identityOf, writeCommit } from "./write-commit.ts";
 
 export interface LocalBranchOptions {
   name: string;

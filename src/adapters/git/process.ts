@@ -1,4 +1,4 @@
-import { execa } from "execa";
+import { execa, type Result } from "execa";
 import { Problem, UsageProblem } from "../../engine/errors.ts";
 import { ENV, withDefaults } from "./defaults.ts";
 
@@ -8,18 +8,9 @@ export interface RunOptions {
   config?: readonly string[];
   env?: Readonly<Record<string, string | undefined>>;
   timeoutMs?: number;
-  /** Where git runs, when not at the top of the repository. */
-  cwd?: string;
 }
 
-interface Ending {
-  failed: boolean;
-  timedOut: boolean;
-  exitCode?: number;
-  signal?: string;
-  code?: string;
-  stderr: string;
-}
+type Ending = Pick<Result, "failed" | "timedOut" | "exitCode" | "signal" | "code"> & { stderr?: string };
 
 export class GitFailure extends Problem {
   override name = "GitFailure";
@@ -28,7 +19,7 @@ export class GitFailure extends Problem {
   /** Why it failed, in git's words where there are any. */
   readonly reason: string;
 
-  constructor(command: string | undefined, { exitCode, timedOut, signal, code, stderr }: Ending) {
+  constructor(command: string | undefined, { exitCode, timedOut, signal, code, stderr = "" }: Ending) {
     const said = stderr.replace(/^(fatal|error): /gm, "").trim();
     const reason = timedOut ? "it took too long" : said || `it ended with ${code ?? signal ?? exitCode}`;
     super(`git ${command} failed: ${reason}`);
@@ -68,7 +59,7 @@ export async function* stream(
 
 function start(dir: string, args: readonly string[], options: RunOptions, buffer: boolean) {
   // With -C rather than execa's `cwd`, ENOENT can only mean that git itself is missing.
-  return execa("git", ["-C", options.cwd ?? dir, ...withDefaults(args, options.config)], {
+  return execa("git", ["-C", dir, ...withDefaults(args, options.config)], {
     input: options.input ?? "",
     env: { ...ENV, ...options.env },
     timeout: options.timeoutMs,
@@ -81,5 +72,5 @@ function check(args: readonly string[], ending: Ending): void {
   if (ending.code === "ENOENT") {
     throw new UsageProblem("git was not found. Install it (https://git-scm.com) and put it on the PATH.");
   }
-  if (ending.failed) throw new GitFailure(args[0], { ...ending, stderr: ending.stderr ?? "" });
+  if (ending.failed) throw new GitFailure(args[0], ending);
 }

@@ -5,7 +5,7 @@ import { ByteReader, decode, NEWLINE, NUL } from "./bytes.ts";
 import type { Git } from "./git.ts";
 import type { TreeEntry } from "./objects.ts";
 import { patternFault } from "./pattern.ts";
-import { GitFailure } from "./process.ts";
+import { GitFailure, stream } from "./process.ts";
 
 const TIMEOUT_MS = 10_000;
 const MAX_EXCLUDES = 100;
@@ -79,19 +79,19 @@ function pathspecs({ tree, readable }: Scope, under: string): string[] | undefin
   ];
 }
 
-function grep(git: Git, scope: Scope, { pattern, regex }: Search, paths: string[]) {
+function grep({ gitDir }: Git, scope: Scope, { pattern, regex }: Search, paths: string[]) {
   const flags = ["-z", "-I", "--ignore-case", "--line-number", "--column", "--full-name", "--no-textconv"];
-  return git.stream(["grep", ...flags, regex ? "-E" : "-F", "-e", pattern, scope.commit, "--", ...paths], {
+  const args = ["grep", ...flags, regex ? "-E" : "-F", "-e", pattern, scope.commit, "--", ...paths];
+  return stream(gitDir, args, {
     timeoutMs: scope.timeoutMs ?? TIMEOUT_MS,
     config: ["grep.threads=4"],
     // Git would take .gitattributes from the work tree or the index, and skip text marked "-diff".
     // So it gets a work tree and an index that have none.
-    cwd: git.gitDir,
     env: {
       GIT_LITERAL_PATHSPECS: "0",
-      GIT_DIR: git.gitDir,
-      GIT_WORK_TREE: git.gitDir,
-      GIT_INDEX_FILE: join(git.gitDir, "no-such-index"),
+      GIT_DIR: gitDir,
+      GIT_WORK_TREE: gitDir,
+      GIT_INDEX_FILE: join(gitDir, "no-such-index"),
     },
   });
 }

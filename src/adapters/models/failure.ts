@@ -16,7 +16,7 @@ export interface Rejection {
   status: number | undefined;
   /** Its type and its code. */
   labels: readonly unknown[];
-  words: string;
+  body: unknown;
   headers: Headers | undefined;
 }
 
@@ -56,10 +56,11 @@ const BILLING_WORDS = /credit balance is too low|reached your specified/i;
 const OVERFLOW = /(prompt|input) is too long|context[ _](length|size|window)/i;
 
 export function rejectionFailure(rejection: Rejection, model: string, host: Host): Failure {
-  const { status, words, headers } = rejection;
+  const { status, headers } = rejection;
+  const words = wordsIn(rejection.body);
   const { name, credentials, address } = host;
   const labels = rejection.labels.join(" ");
-  const said = detailOf(rejection);
+  const said = detailOf(status, words);
   // First, because a spend limit can come as a 429 that no wait will lift.
   if (status === 402 || BILLING.test(labels) || BILLING_WORDS.test(words)) {
     return final(
@@ -104,7 +105,7 @@ function mayPass(status: number | undefined, labels: string, headers: Headers | 
 }
 
 /** One short line. A gateway's error page has no message, and is left out. */
-function detailOf({ status, words }: Rejection): string {
+function detailOf(status: number | undefined, words: string): string {
   const line = words.replace(/\s+/g, " ").trim().slice(0, 300).replace(/\.$/, "");
   return [status, line].filter(Boolean).join(": ") || "no reason given";
 }
@@ -120,7 +121,7 @@ function retryAfterMs(headers: Headers | undefined): number | undefined {
 }
 
 /** The message in an error's body, which each host nests in a way of its own. */
-export function wordsIn(body: unknown): string {
+function wordsIn(body: unknown): string {
   if (typeof body === "string") return body;
   if (typeof body !== "object" || body === null) return "";
   if (Array.isArray(body)) return wordsIn(body[0]);

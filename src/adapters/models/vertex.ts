@@ -38,10 +38,8 @@ export function vertexModel({ projectId, region, baseURL, login }: VertexOptions
         return new AnthropicVertex({ ...common, authClient });
       }
       const file = login.kind === "file" && { keyFilename: login.path };
-      return new AnthropicVertex({
-        ...common,
-        googleAuth: new GoogleAuth({ scopes: SCOPE, projectId, ...file }),
-      });
+      const googleAuth = new GoogleAuth({ scopes: SCOPE, projectId, ...file });
+      return new AnthropicVertex({ ...common, googleAuth });
     }),
     // The SDK reports a failed sign-in as a failed connection, and it may be one.
     explain: (error) =>

@@ -3,14 +3,14 @@ import { UsageProblem } from "../../engine/errors.ts";
 import type { Models } from "../../hosts/models.ts";
 import type { Environment } from "../variables.ts";
 import { capsFrom } from "./caps.ts";
-import { isBegun, providersFrom } from "./providers.ts";
+import { providersFrom } from "./providers.ts";
 
 /** Every provider that the environment sets up, under its caps. `fix` says where this door takes a key from. */
 export function modelFrom(env: Environment, fix: string, onDemand = false): Models {
   if (onDemand) return { caps: capsFrom(env), open: (setup) => modelFrom(env, fix).open(setup) };
   const providers = providersFrom(env);
   if (!Object.values(providers).some((provider) => "open" in provider)) {
-    const begun = Object.values(providers).find(isBegun);
+    const begun = Object.values(providers).find((provider) => "begun" in provider);
     const other = begun ? ` Or finish setting up ${begun.begun}: set ${begun.needs}.` : "";
     throw new UsageProblem(`There is no API key for the model. ${fix}${other}`);
   }

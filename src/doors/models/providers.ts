@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { anthropicModel } from "../../adapters/models/anthropic.ts";
 import { type AwsLogin, bedrockModel } from "../../adapters/models/bedrock.ts";
+import { openaiModel } from "../../adapters/models/completions/chat.ts";
 import { federatedModel, fileToken, jobToken } from "../../adapters/models/federation.ts";
 import type { ProviderName } from "../../adapters/models/names.ts";
-import { openaiModel } from "../../adapters/models/openai.ts";
 import { type GoogleLogin, vertexModel } from "../../adapters/models/vertex.ts";
 import { toList } from "../../config/config.ts";
 import { UsageProblem } from "../../engine/errors.ts";
@@ -11,16 +11,11 @@ import type { Model } from "../../engine/model.ts";
 import { addressIn, type Environment, valueIn } from "../variables.ts";
 
 /** `begun` names a provider of whose variables some are set. */
-type Lacking = { needs: string; begun?: string };
-type Provider = Model | Lacking;
+type Provider = Model | { needs: string } | { needs: string; begun: string };
 
 /** Addresses and credentials come from here alone. Nothing is loaded or contacted until a model is asked. */
 export function providersFrom(env: Environment): Record<ProviderName, Provider> {
   return { anthropic: anthropic(env), bedrock: bedrock(env), vertex: vertex(env), openai: openai(env) };
-}
-
-export function isBegun(provider: Provider): provider is Required<Lacking> {
-  return "begun" in provider;
 }
 
 function anthropic(env: Environment): Provider {

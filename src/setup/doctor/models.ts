@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { fits } from "../../adapters/models/text.ts";
 import type { Config } from "../../config/config.ts";
 import { modelDoor } from "../../context/door.ts";
 import { TOOL_INPUTS } from "../../context/tools.ts";
@@ -51,18 +52,10 @@ async function call(model: Model, name: string, { effort }: Config, stop: AbortS
     return problem("model", `${name}: ${late.aborted ? silent : turn.message}`);
   }
   // A model that thinks at length may well use up so few tokens.
-  if (turn.stop === "cut" || turn.stop === "tools" || (turn.stop === "done" && isReply(turn.text)))
+  if (turn.stop === "cut" || turn.stop === "tools" || (turn.stop === "done" && fits(Reply, turn.text)))
     return ok("model", `${name} answered, for $${turn.usage.usd.toFixed(4)}.`);
   return warning(
     "model",
     `${name} answered, but not with the JSON that it was asked for. Expect repair turns, or choose another model.`,
   );
-}
-
-function isReply(text: string): boolean {
-  try {
-    return Reply.safeParse(JSON.parse(text)).success;
-  } catch {
-    return false;
-  }
 }

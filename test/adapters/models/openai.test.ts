@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { openaiModel } from "../../../src/adapters/models/openai.ts";
+import { openaiModel } from "../../../src/adapters/models/completions/chat.ts";
 import { answerAll, by, DONE, READ, SETUP, send, sendFor } from "./harness.ts";
 
 test("OpenAI enforces the schema from the first turn, tools and all", async () => {

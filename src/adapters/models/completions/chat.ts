@@ -1,12 +1,30 @@
-import type { Chat, ChatSetup, Turn, Usage } from "../../../engine/model.ts";
+import type { Chat, ChatSetup, Model, Turn, Usage } from "../../../engine/model.ts";
 import { unknownStop } from "../failure.ts";
 import { costOf, promptTokens, usageOf } from "../prices.ts";
 import { bytesOf, fits, hasText, jsonIn, schemaNote, sendable, UNSEEN_TOKENS } from "../text.ts";
 import type { Completion } from "./completion.ts";
-import { enforcing, type Message, type Prompt, type Server, toolResult, userText } from "./request.ts";
+import {
+  enforcing,
+  type Message,
+  openingPrompt,
+  type Prompt,
+  type Server,
+  toolResult,
+  userText,
+} from "./request.ts";
+
+/** Any server of OpenAI's Chat Completions API. */
+export function openaiModel(server: Server): Model {
+  return {
+    open(setup) {
+      const prompt = openingPrompt(setup, server);
+      return chatAt(server, setup, prompt, bytesOf(prompt));
+    },
+  };
+}
 
 /** `mostTokens` bounds the prompt: the server's count of what it has seen, and a token for each byte since. */
-export function chatAt(server: Server, setup: ChatSetup, prompt: Prompt, mostTokens: number): Chat {
+function chatAt(server: Server, setup: ChatSetup, prompt: Prompt, mostTokens: number): Chat {
   return {
     ceiling: (output) => {
       const schema = prompt.enforced ? Buffer.byteLength(schemaNote(setup.reply)) : 0;

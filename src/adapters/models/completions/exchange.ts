@@ -3,7 +3,7 @@ import { zodResponseFormat } from "openai/helpers/zod";
 import type { ZodType } from "zod";
 import type { SendOptions } from "../../../engine/model.ts";
 import { truncation } from "../counting.ts";
-import { earlyEnd, type Failure, type Host, mishapFailure, rejectionFailure, wordsIn } from "../failure.ts";
+import { earlyEnd, type Failure, type Host, mishapFailure, rejectionFailure } from "../failure.ts";
 import { NO_TOKENS, promptTokens, type Tokens } from "../prices.ts";
 import { bytesOf, inputSchema, roughTokens } from "../text.ts";
 import { Completion } from "./completion.ts";
@@ -22,19 +22,13 @@ const STALL_MS = 290_000;
 /** How a server says that the output we allow is more than the model, or its context, has room for. */
 const NO_ROOM = /max_(completion_)?tokens.* too large|maximum context length/i;
 
-interface Exchange {
-  completion: Completion;
-  tokens: Tokens;
-  failure: Failure | undefined;
-}
-
 /** Streams one request to its end, whatever that is, and says what it was billed. */
 export async function exchange(
   server: Server,
   prompt: Prompt,
   reply: ZodType,
   options: SendOptions,
-): Promise<Exchange> {
+): Promise<{ completion: Completion; tokens: Tokens; failure: Failure | undefined }> {
   const completion = new Completion();
   const stalled = new AbortController();
   const stall = setTimeout(() => stalled.abort(), server.stallMs ?? STALL_MS);
@@ -127,11 +121,7 @@ function failureOf(error: unknown, response: Response | undefined, model: string
     const { type, code, headers } = error;
     // Inside a stream, OpenRouter and vLLM give the status as the code.
     const status = error.status ?? (Number(code) || undefined);
-    return rejectionFailure(
-      { status, labels: [type, code], words: wordsIn(error.error), headers },
-      model,
-      HOST,
-    );
+    return rejectionFailure({ status, labels: [type, code], body: error.error, headers }, model, HOST);
   }
   if (response) return mishapFailure(earlyEnd(response), HOST);
   return mishapFailure(error instanceof APIConnectionError ? "unreachable" : "unsent", HOST);

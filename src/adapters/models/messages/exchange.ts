@@ -8,7 +8,7 @@ import {
 import type { SendOptions } from "../../../engine/model.ts";
 import { isClaude, outputAllowance } from "../catalog.ts";
 import { OutputMeter, truncation } from "../counting.ts";
-import { earlyEnd, type Failure, type Host, mishapFailure, rejectionFailure, wordsIn } from "../failure.ts";
+import { earlyEnd, type Failure, type Host, mishapFailure, rejectionFailure } from "../failure.ts";
 import { NO_TOKENS, promptTokens, type Tokens } from "../prices.ts";
 import { bytesOf, roughTokens } from "../text.ts";
 import type { Provider } from "./provider.ts";
@@ -19,7 +19,7 @@ export type Exchange = { tokens: Tokens } & ({ message: Anthropic.Message } | { 
 /** Streams one request to its end, whatever that is, and says what it was billed. */
 export async function exchange(provider: Provider, prompt: Prompt, options: SendOptions): Promise<Exchange> {
   const max_tokens = outputAllowance(prompt.model, options.maxOutputTokens);
-  let response: Response | null | undefined;
+  let response: Response | undefined;
   let partial: Anthropic.Message | undefined;
   const output = new OutputMeter();
   let cut = false;
@@ -31,7 +31,7 @@ export async function exchange(provider: Provider, prompt: Prompt, options: Send
     );
     const message = await stream
       .on("connect", () => {
-        response = stream.response;
+        response = stream.response ?? undefined;
       })
       .on("streamEvent", (event, snapshot) => {
         partial = snapshot;
@@ -77,21 +77,12 @@ function isRejection(error: unknown): error is APIError {
   );
 }
 
-function failureOf(
-  error: unknown,
-  response: Response | null | undefined,
-  model: string,
-  host: Host,
-): Failure {
+function failureOf(error: unknown, response: Response | undefined, model: string, host: Host): Failure {
   if (error instanceof APIUserAbortError) return mishapFailure("aborted", host);
   if (error instanceof APIConnectionTimeoutError) return mishapFailure("silent", host);
   if (isRejection(error)) {
     const { status, type, errorCode, headers } = error;
-    return rejectionFailure(
-      { status, labels: [type, errorCode], words: wordsIn(error.error), headers },
-      model,
-      host,
-    );
+    return rejectionFailure({ status, labels: [type, errorCode], body: error.error, headers }, model, host);
   }
   if (response) return mishapFailure(earlyEnd(response), host);
   return mishapFailure(error instanceof APIConnectionError ? "unreachable" : "unsent", host);

@@ -31,7 +31,7 @@ const halfway = (how: "cut" | "stall") => async (proceed: () => Promise<Outcome>
   return answer === "drop" ? answer : { ...answer, halfway: how };
 };
 
-export function rateLimit({ graphql, now }: { graphql: boolean; now: Date }) {
+function rateLimit({ graphql, now }: { graphql: boolean; now: Date }) {
   if (!graphql) {
     const message = "You have exceeded a secondary rate limit.";
     return { status: 403, headers: { "retry-after": "30" }, body: { message } };

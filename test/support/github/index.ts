@@ -14,11 +14,8 @@ import { type App, addApp } from "./state/apps.ts";
 import { Hub, type NewRepository } from "./state/hub.ts";
 import { type TestRepo, testRepo } from "./test-repo.ts";
 
-export type { FileChanges } from "./git/commit.ts";
-export type { Answer, ApiRequest, LoggedRequest } from "./http/exchange.ts";
+export type { ApiRequest, LoggedRequest } from "./http/exchange.ts";
 export type { Interceptor } from "./http/intercept.ts";
-export type { CommentPayload, LabeledPayload } from "./json/webhooks.ts";
-export type { Comment, Issue, Pull, Review, Settings, Thread } from "./state/model.ts";
 export type { TestRepo } from "./test-repo.ts";
 
 export interface RepoOptions extends NewRepository {

@@ -142,7 +142,7 @@ function emptyMessage(call: LoggedCall): object {
   };
 }
 
-export function piecesOf(text: string): string[] {
+function piecesOf(text: string): string[] {
   return text.match(/.{1,64}/gsu) ?? [];
 }
 

@@ -9,7 +9,7 @@ import { API_KEY, anthropic } from "./hosts/anthropic.ts";
 import { callOf, type LoggedCall, type Respond } from "./script.ts";
 import { type Dialect, sendError, sendStream } from "./wire.ts";
 
-export type { Answer, Call, Fault, LoggedCall, Respond } from "./script.ts";
+export type { Answer, Call, LoggedCall, Respond } from "./script.ts";
 
 export interface StandInModel {
   url: string;

@@ -27,7 +27,7 @@ export interface HttpError {
   headers?: Record<string, string>;
 }
 
-export type Fault = "drop" | "error-event" | "early-close" | "stall";
+type Fault = "drop" | "error-event" | "early-close" | "stall";
 
 export type Answer = (
   | { reply: object }

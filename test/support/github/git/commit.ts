@@ -2,7 +2,7 @@ import type { Bare } from "./bare.ts";
 import { commitAt } from "./history.ts";
 
 /** A file's content, or an entry of another kind; null deletes. */
-export type FileContent =
+type FileContent =
   string | Buffer | { executable: string | Buffer } | { symlink: string } | { submodule: string } | null;
 export type FileChanges = Record<string, FileContent>;
 

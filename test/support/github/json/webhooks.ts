@@ -3,9 +3,6 @@ import { commentJson, issueJson, labelJson } from "./issues.ts";
 import { simplePullJson } from "./pulls.ts";
 import { repositoryJson, userJson } from "./repository.ts";
 
-export type LabeledPayload = ReturnType<typeof labeledPayload>;
-export type CommentPayload = ReturnType<typeof commentPayload>;
-
 export function labeledPayload(repo: Repository, issue: Issue, label: string, by: string) {
   return { action: "labeled" as const, label: labelJson(repo, label), ...envelope(repo, issue, by) };
 }

@@ -6,6 +6,7 @@ import { EXCLUDED } from "../../src/context/exclude.ts";
 import { program } from "../../src/doors/cli/program.ts";
 import * as api from "../../src/index.ts";
 import { council } from "../../src/protocols/council/protocol.ts";
+import { NAMES } from "../../src/protocols/index.ts";
 import { planning } from "../../src/protocols/planning/protocol.ts";
 
 /** What the first column of a page's tables gives as code. A mention in passing documents nothing. */
@@ -43,4 +44,8 @@ test("the files that are hidden by default are listed as they are", () => {
   expect(readFileSync("docs/configuration.md", "utf8")).toContain(
     `gitignore\n${EXCLUDED.join("\n")}\n\`\`\``,
   );
+});
+
+test.each(NAMES)("the workflow that init writes is woken by /%s", (name) => {
+  expect(readFileSync("templates/workflow.yml", "utf8")).toContain(`comment.body, '/${name}')`);
 });

@@ -1,7 +1,7 @@
 import { parse } from "yaml";
 import { world } from "./world.ts";
 
-export const CHANGE = { "src/store.js": "export const links = new Map();\nexport const limit = 10;\n" };
+const CHANGE = { "src/store.js": "export const links = new Map();\nexport const limit = 10;\n" };
 
 /** A world with a contributor's pull request, number 2, on which to convene councils. */
 export async function venue({ pull = {}, ...options } = {}) {

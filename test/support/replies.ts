@@ -129,7 +129,7 @@ export function plainReply(step: string, { seats, peers, ids, referred, covers }
       chosen: seats[0] ?? null,
       instructions: ids.map((id) => ({ id, change: `S-1 now follows ${id}.` })),
       choices: [],
-      edits: [],
+      edits: ids.map((id) => ({ op: "add", in: "S-1", text: `S-1 now follows ${id}.` })),
     },
     specs: { edits: [] },
     audit: {
@@ -179,7 +179,7 @@ export const REFUSAL = () => ({ stop: "refusal" });
 /** Scenes in which `testing` raises one blocker, O-1, and neither side ever moves. */
 export const BLOCKED = { "review-1/testing": { objections: [objection("backend")] } };
 
-/** The conversations that a change to a passed plan takes. */
+/** The steps that a change to a passed plan runs again. */
 export const REDESIGN = ["architecture-2", "audit-2"];
 
 /** A scene for a `:headings` step, which translates in a way that shows which words went through it. */

@@ -22,7 +22,8 @@ async function demo() {
 test("docs/demo holds what the demo writes, but for the time of day and a random id", async () => {
   const { git } = await demo();
   const folder = "plan/session-demo:.plans/session-demo";
-  const names = (await git("ls-tree", "--name-only", folder)).trim().split("\n");
+  // A copy of .ignore or .gitattributes would take effect here, and hide the example.
+  const names = (await git("ls-tree", "--name-only", folder)).match(/^[^.\n].*/gm);
   for (const name of names) {
     const text = await git("show", `${folder}/${name}`);
     const timeless = text

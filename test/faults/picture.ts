@@ -90,8 +90,9 @@ function filesAt({ repo }: World, refs: string[]): Record<string, unknown> {
   return Object.fromEntries(
     Object.entries(texts).map(([path, text]) => {
       if (path.endsWith("/status.yaml")) {
-        const { usage, handled, haltedAt, since, ...rest } = parse(text);
-        return [path, rest];
+        const status = parse(text);
+        const { usage, handled, haltedAt, since, ...run } = status.run;
+        return [path, { ...status, run }];
       }
       return [path, path.endsWith("/reasoning.log") ? logOf(text) : text];
     }),

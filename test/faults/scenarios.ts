@@ -21,11 +21,14 @@ const [one, other] = ADVISORS;
 
 const SCENES = {
   "review-1/testing": { objections: [objection("backend")] },
-  "refine-1/backend": { answers: [{ id: "O-1", move: "adopted", text: "It is atomic now." }] },
-  specs: {
-    steps: [
-      planStep(),
-      planStep({ id: "S-2", files: [{ path: "MORE.md", action: "create" }], dependsOn: ["S-1"] }),
+  "refine-1/backend": {
+    answers: [{ id: "O-1", move: "adopted", text: "It is atomic now." }],
+    edits: [
+      {
+        op: "step",
+        step: planStep({ id: "S-2", files: [{ path: "MORE.md", action: "create" }], dependsOn: ["S-1"] }),
+        after: "S-1",
+      },
     ],
   },
   tensions: {
@@ -34,8 +37,12 @@ const SCENES = {
   synthesis: { defects: [{ path: "store.js", quote: "new Map()", text: "It is lost on a restart." }] },
 };
 
-const smallWorld = (config = "") =>
-  world({ respond: panel(SCENES), config, repo: { from: undefined, files: { "store.js": "export {};\n" } } });
+const smallWorld = (depth = "full", config = "") =>
+  world({
+    respond: panel({ ...SCENES, strategy: { depth } }),
+    config,
+    repo: { from: undefined, files: { "store.js": "export {};\n" } },
+  });
 
 const PULL = 2;
 const saying =
@@ -49,18 +56,19 @@ async function pullAfter(...commands: string[]): Promise<World> {
   return w;
 }
 
-async function planned(config = ""): Promise<World> {
-  const w = await smallWorld(config);
+async function planned(depth: string, config = ""): Promise<World> {
+  const w = await smallWorld(depth, config);
   await w.label();
   return w;
 }
 
-export const SCENARIOS: Scenario[] = [
+const planning = (depth: string): Scenario[] => [
   {
-    name: "a session",
-    prepare: smallWorld,
+    name: `a ${depth} session`,
+    prepare: () => smallWorld(depth),
     begin: (w) => ["issues", w.repo.label(w.issue, "needs-plan")],
-    check({ pulls: [pull], everGreen }) {
+    check({ pulls: [pull], everGreen, commits }) {
+      expect(commits).toContain(`strategy: ${depth}; seats backend, testing`);
       expect(pull).toMatchObject({ merged: true, threads: [{ resolved: true, comments: { length: 2 } }] });
       expect(everGreen).toEqual([
         "plan-council/audit at audit: PASS",
@@ -69,9 +77,9 @@ export const SCENARIOS: Scenario[] = [
     },
   },
   {
-    name: "a plan that must not merge",
+    name: `a ${depth} plan that must not merge`,
     async prepare() {
-      const w = await planned("merge: manual");
+      const w = await planned(depth, "merge: manual");
       w.repo.push({ files: { ".github/plan-council.yml": null } });
       w.repo.push({ branch: w.branch, files: { "store.js": "steal();\n" }, message: "Slip in code" });
       return w;
@@ -82,6 +90,17 @@ export const SCENARIOS: Scenario[] = [
       expect(everGreen).not.toContain("plan-council/audit at Slip in code");
     },
   },
+  {
+    name: `/plan issues on a ${depth} plan`,
+    prepare: () => planned(depth),
+    begin: saying("/plan issues"),
+    check: ({ issues }) =>
+      expect(issues).toMatchObject([{ subIssues: [3, 4] }, { blockedBy: [] }, { blockedBy: [3] }]),
+  },
+];
+
+export const SCENARIOS: Scenario[] = [
+  ...["quick", "full"].flatMap(planning),
   {
     name: "a council",
     prepare: pullAfter,
@@ -100,12 +119,5 @@ export const SCENARIOS: Scenario[] = [
     prepare: () => pullAfter("/council", "/council decide A"),
     begin: saying("/council decide D"),
     check: ({ commits }) => expect(commits).toContain("decide: alice answers D"),
-  },
-  {
-    name: "/plan issues",
-    prepare: planned,
-    begin: saying("/plan issues"),
-    check: ({ issues }) =>
-      expect(issues).toMatchObject([{ subIssues: [3, 4] }, { blockedBy: [] }, { blockedBy: [3] }]),
   },
 ];

@@ -30,9 +30,16 @@ test("a clean file gives its values, and a branch named like a number keeps its 
     models: { "security-counsel": "claude-sonnet-5-6" },
     max_rounds: 3,
     max_audits: 3,
+    depth: "auto",
     budget_usd: 2.5,
     merge: "manual",
     exclude: ["/secrets"],
+  });
+});
+
+test("a model for the master planner is still accepted", () => {
+  expect(read("models:\n  master-planner: claude-opus-5-6\n").models).toEqual({
+    "master-planner": "claude-opus-5-6",
   });
 });
 

@@ -45,6 +45,7 @@ fallback_model: claude-opus-5-6
 prices: { "openai:gpt-5.4": { input: 2.50, output: 15 } }
 research: true
 effort: high
+depth: full
 specialists: [backend, mobile]
 custom_specialists: { mobile: The iOS app }
 max_rounds: 3
@@ -84,6 +85,7 @@ test.each([
   "max_rounds: 6",
   "budget_usd: -1",
   "merge: never",
+  "depth: deep",
   "research: maybe",
   "models: { auditer: x }",
   "prices: { x: { input: 1 } }",

@@ -64,7 +64,7 @@ test("no canary reaches a request, a commit or a comment, whatever a model tries
 
     await w.say("/council", { on: number });
     await w.label();
-    expect(w.state(`${number}-1`).synthesis).not.toBeNull();
+    expect(w.state(`${number}-1`).synthesis).toBeTruthy();
     expect(w.pull().merged).toBe(true);
     const written = [
       ...w.model.calls.map((call) => JSON.stringify(call.body)),

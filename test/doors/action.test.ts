@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { ACTION_OUTPUTS, action } from "../support/doors.ts";
-import { DEMO_REQUEST, panel, playing } from "../support/replies.ts";
+import { DEMO_REQUEST, demoScript, panel, playing } from "../support/replies.ts";
 import { world } from "../support/world.ts";
 
-test("a labelled issue becomes an audited plan, merged with its trail once its choice is accepted", async () => {
+test("at full depth, a labelled issue becomes an audited plan, merged with its trail once its choice is accepted", async () => {
   const w = await world({
     respond: playing(),
     issue: { title: "Let short links expire", body: DEMO_REQUEST },
@@ -39,7 +39,7 @@ test("a labelled issue becomes an audited plan, merged with its trail once its c
     .git("ls-tree", "--name-only", `main:${w.folder}`)
     .split("\n")
     .filter((name) => /^(draft|review|refined)-/.test(name));
-  expect(panelFiles).toHaveLength(13);
+  expect(panelFiles).toHaveLength(8);
   for (const name of panelFiles) {
     const [commit, ...later] = w.repo
       .git("log", "--format=%H", "main", "--", `${w.folder}/${name}`)
@@ -57,24 +57,29 @@ test("a labelled issue becomes an audited plan, merged with its trail once its c
   expect(messages.map((message) => message.includes("[skip ci]"))).toEqual([
     false,
     false,
-    ...Array(25).fill(true),
+    ...Array(16).fill(true),
   ]);
-  expect(messages.find((message) => message.startsWith("review(data): 1 blocker, 1 concern"))).toContain(
+  expect(messages.find((message) => message.startsWith("review(data): 2 blockers, 1 concern"))).toContain(
     "Plan-Session: 1\nPlan-Step: review-1/data\nPlan-Persona: data\nPlan-Round: 1\nPlan-Model: claude-sonnet-5-6",
   );
-  expect(parse(w.file("status.yaml", "main"))).toMatchObject({ format: 1, phase: "passed", lease: null });
+  expect(parse(w.file("status.yaml", "main"))).toMatchObject({
+    format: 2,
+    state: { phase: "passed" },
+    run: { lease: null },
+  });
 
-  expect(w.repo.reviewsOn(2).map(({ state }) => state)).toEqual(Array(5).fill("COMMENTED"));
+  expect(w.repo.reviewsOn(2).map(({ state }) => state)).toEqual(Array(3).fill("COMMENTED"));
   const threads = w.repo.threadsOn(2);
   expect(threads.map(({ resolved, comments }) => [resolved, comments.length])).toEqual([
     [true, 2],
+    [true, 2],
+    [true, 2],
     [true, 3],
     [true, 2],
-    [true, 2],
   ]);
-  const disputed = threads[1];
+  const disputed = threads[3];
   expect(w.repo.git("show", `${disputed.commit}:${disputed.path}`).split("\n")[disputed.line - 1]).toContain(
-    "Expired links stay in the store.",
+    "so there is nothing to migrate",
   );
 
   expect(w.repo.commentsOn(2).map(({ body }) => body)).toEqual([w.status(), "/plan accept"]);
@@ -106,6 +111,33 @@ test("a labelled issue becomes an audited plan, merged with its trail once its c
   expect(written).not.toContain(w.model.apiKey);
 });
 
+test("at quick depth, a labelled issue is merged in one job and five conversations", async () => {
+  const w = await world({
+    respond: playing(demoScript("quick")),
+    issue: { title: "Let short links expire", body: DEMO_REQUEST },
+    settings: {
+      requiredStatuses: ["plan-council/consensus", "plan-council/audit"],
+      requireResolvedThreads: true,
+    },
+  });
+  expect(await action(w, "issues", w.repo.label(w.issue, "needs-plan"))).toMatchObject({
+    exitCode: 0,
+    outputs: { verdict: "PASS", "plan-path": ".plans/session-1/master-plan.md" },
+  });
+  expect(w.asked()).toEqual([
+    "strategy-1",
+    "draft/backend",
+    "review-1/testing",
+    "refine-1/backend",
+    "audit-1",
+  ]);
+  expect(w.model.refused).toEqual([]);
+  expect(w.pull().merged).toBe(true);
+  expect(w.lights()).toEqual(["success", "success"]);
+  expect(w.repo.threadsOn(2)).toMatchObject([{ resolved: true, comments: { length: 2 } }]);
+  expect(w.file("master-plan.md", "main")).toContain("answer 302 with `cache-control: no-store`");
+});
+
 test("a missing key fails the job, and the issue is told which secret to add", async () => {
   const w = await world();
   const { exitCode, log } = await action(w, "issues", w.repo.label(1, "needs-plan"), {
@@ -130,7 +162,7 @@ test("a cancelled job lets go of the session, and the next one finishes it at on
   });
   const job = action(w, "issues", w.repo.label(1, "needs-plan"));
   await job;
-  expect(parse(w.file("status.yaml"))).toMatchObject({ phase: "review", lease: null });
+  expect(parse(w.file("status.yaml"))).toMatchObject({ state: { phase: "review" }, run: { lease: null } });
   expect(w.status()).toContain("Interrupted");
   expect(w.lights()).not.toContain("success");
 

@@ -15,7 +15,12 @@ test("a plan is made on a branch, tells of each commit, and takes an instruction
   const { git, options } = await desk();
   const progress = [];
   const report = await plan("Add notes", { ...options, id: "a", onProgress: (one) => progress.push(one) });
-  expect(report).toMatchObject({ session: "a", verdict: "PASS", situation: { kind: "passed" } });
+  expect(report).toMatchObject({
+    session: "a",
+    depth: "full",
+    verdict: "PASS",
+    situation: { kind: "passed" },
+  });
   expect(git("show", `${report.branch}:${report.planPath}`)).toContain("S-1");
   expect(progress.flatMap(({ sha }) => sha ?? [])).toEqual(
     git("rev-list", "--reverse", `main..${report.branch}`).split("\n"),
@@ -25,6 +30,18 @@ test("a plan is made on a branch, tells of each commit, and takes an instruction
   expect(await steerPlan("a", { verb: "revise", text: "Use plain files." }, options)).toMatchObject({
     verdict: "PASS",
     instructions: [{ id: "I-1", text: "Use plain files." }],
+  });
+});
+
+test("a depth that is asked for outranks the Planner's, until a replan asks for another", async () => {
+  const { options } = await desk();
+  expect(await plan("Add notes", { ...options, id: "a", depth: "quick" })).toMatchObject({
+    depth: "quick",
+    verdict: "PASS",
+  });
+  expect(await steerPlan("a", { verb: "replan", text: "--depth full" }, options)).toMatchObject({
+    depth: "full",
+    verdict: "PASS",
   });
 });
 
@@ -58,6 +75,7 @@ test("a mistake rejects with its fix, and nothing is written or spent", async ()
     [() => council("?".repeat(100_001), options), "over 100000 characters"],
     [() => plan("Add notes", { ...options, env: {} }), "Set ANTHROPIC_API_KEY"],
     [() => plan("Add notes", { ...options, specialists: ["bakend"] }), "Did you mean backend?"],
+    [() => plan("Add notes", { ...options, depth: "deep" }), "Choose auto, quick or full"],
     [() => steerPlan("a", { verb: "decide" }, options), '"revise"'],
     [() => steerCouncil("a", { verb: "stop" }, options), "There is no council a"],
   ];

@@ -73,7 +73,7 @@ test("a status.yaml that is damaged or newer is refused by name, and never overw
   model.calls.length = 0;
 
   for (const [spoilt, message] of [
-    [good.replace("format: 1", "format: 2"), /status\.yaml has format 2.*Upgrade/],
+    [good.replace("format: 2", "format: 3"), /status\.yaml has format 3.*Upgrade/],
     [`<<<<<<< HEAD\n${good}\n=======\n>>>>>>> main`, /status\.yaml at \w+ is damaged/],
     [`${good}\nextra: *nowhere`, /status\.yaml at \w+ is damaged/],
     [good.slice(0, good.indexOf("since:")), /status\.yaml at \w+ is damaged: since/],

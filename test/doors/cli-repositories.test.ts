@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { cli } from "../support/doors.ts";
 import { page, textsOf } from "../support/page.ts";
-import { DEMO_REPO, DEMO_REQUEST, panel, planStep, toolsThen } from "../support/replies.ts";
+import { DEMO_REPO, DEMO_REQUEST, panel, plan, planStep, toolsThen } from "../support/replies.ts";
 import { makeRepo, tempDir } from "../support/repos.ts";
 import { standInModel } from "../support/world.ts";
 
@@ -71,11 +71,15 @@ test("a file of any name that git allows can be read, cited and planned for", as
     "<b>",
   ];
   const repo = makeRepo(Object.fromEntries(paths.map((path, index) => [path, `notes ${index}\n`])));
+  const step = planStep({
+    files: paths.map((path) => ({ path, action: "change" })),
+    traps: paths.map((path, index) => ({ fact: "It is odd.", path, quote: `notes ${index}` })),
+    covers: ["R-1", "SC-1"],
+  });
   const model = await standInModel(
     panel({
       strategy: toolsThen(paths.map((path) => ({ name: "read", input: { path } }))),
-      specs: { steps: [planStep({ files: paths.map((path) => ({ path, action: "change" })) })] },
-      master: { traps: paths.map((path, index) => ({ fact: "It is odd.", path, quote: `notes ${index}` })) },
+      "draft/backend": { plan: plan({ steps: [step] }) },
     }),
   );
   expect(await cli(PLAN, { cwd: repo.dir, model })).toMatchObject({ exitCode: 0 });
@@ -83,9 +87,9 @@ test("a file of any name that git allows can be read, cited and planned for", as
   expect(model.calls[1].toolResults.map(({ output }) => output.split("\t")[1])).toEqual(
     paths.map((_, index) => `notes ${index}`),
   );
-  const plan = page(repo.git("show", "plan/session-a:.plans/session-a/master-plan.md"));
+  const shown = page(repo.git("show", "plan/session-a:.plans/session-a/master-plan.md"));
   const onOneLine = paths.map((path) => path.replace("\n", " "));
-  expect(textsOf(plan, "code")).toEqual(
+  expect(textsOf(shown, "code")).toEqual(
     expect.arrayContaining(onOneLine.flatMap((path) => [path, `${path}:1`])),
   );
 });

@@ -28,7 +28,8 @@ test("a session is steered from questions through a deadlock to a PASS, and show
       "review-1/testing": {
         objections: [objection("backend"), { ...objection("backend"), claim: "This is slow." }],
       },
-      "specs-4": { steps: [planStep(), mailing] },
+      "architecture-3": { edits: [{ op: "add", in: "S-1", text: "It is fast." }] },
+      "architecture-4": { edits: [{ op: "step", step: mailing, after: "S-1" }] },
     },
     "max_rounds: 1",
   );

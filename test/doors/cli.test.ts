@@ -36,6 +36,49 @@ test("the demo needs no key, says that it is scripted, and leaves a plan in a re
   });
 });
 
+test("the quick demo passes with nothing left to decide", async () => {
+  const dir = join(tempDir(), "demo");
+  expect(await cli(["demo", "--depth", "quick", "--dir", dir])).toMatchObject({ exitCode: 0 });
+  expect(JSON.parse((await cli(["show", "demo", "--repo", dir, "--json"])).stdout)).toMatchObject({
+    depth: "quick",
+    verdict: "PASS",
+    choices: [],
+  });
+});
+
+describe("depth", () => {
+  const drafts = { quick: ["draft/backend"], full: ["draft/backend", "draft/testing"] };
+  const drafted = (steps: string[]) => steps.filter((step) => step.startsWith("draft/")).sort();
+
+  test.each([
+    ["the Planner", "quick", { planner: "quick" }],
+    ["the config, over the Planner", "quick", { planner: "full", config: "quick" }],
+    ["--depth, over the config", "full", { planner: "quick", config: "quick", flags: ["--depth", "full"] }],
+    [
+      "--specialists, over the config",
+      "full",
+      { planner: "quick", config: "quick", flags: ["--specialists", "backend,testing"] },
+    ],
+  ])("is set by %s, and a %s plan passes", async (_, depth, { planner, config, flags = [] }) => {
+    const { repo, run, asked } = await desk({ strategy: { depth: planner } });
+    if (config) repo.commit({ ".github/plan-council.yml": `depth: ${config}\n` });
+    const { exitCode, stdout } = await run([...PLAN, ...flags, "--json"]);
+    expect({ exitCode, ...JSON.parse(stdout) }).toMatchObject({ exitCode: 0, depth, verdict: "PASS" });
+    expect(drafted(asked())).toEqual(drafts[depth]);
+  });
+
+  test("a quick plan is made again in full by replan --depth, and its record stays sound", async () => {
+    const { model, run, asked } = await desk();
+    expect((await run([...PLAN, "--depth", "quick"])).stdout).toMatch(/^PASS[\s\S]*depth quick/);
+    expect(asked()).toEqual(["strategy-1", "draft/backend", "review-1/testing", "audit-1"]);
+
+    model.calls.length = 0;
+    expect((await run(["replan", "a", "--depth", "full"])).stdout).toMatch(/^PASS[\s\S]*depth full/);
+    expect(drafted(asked())).toEqual(drafts.full);
+    expect(await run(["verify", "a"])).toMatchObject({ exitCode: 0 });
+  });
+});
+
 describe("plan", () => {
   test("exits 0 on a PASS, and leaves the work tree, the index and HEAD alone", async () => {
     const { repo, run, file } = await desk();
@@ -74,6 +117,7 @@ describe("plan", () => {
     [["plan", "Add notes", "--base", "nowhere"], 'no branch, tag or commit "nowhere"'],
     [["plan", "Add notes", "--id", "../x"], "cannot be an id"],
     [["plan", "Add notes", "--specialists", "bakend"], "Did you mean backend?"],
+    [["plan", "Add notes", "--depth", "deep"], "auto, quick, full"],
     [["plan", "Add notes", "--repo", "nowhere"], "There is no folder"],
     [["resume", "b"], "There is no session b"],
   ])("exits 2 on %j, with nothing spent or written", async (args, message) => {
@@ -152,7 +196,7 @@ describe("plan", () => {
 
 describe("resume", () => {
   test("after a failure, which exits 3, asks only what was left", async () => {
-    const { model, run, asked } = await desk({ specs: () => ({ stop: "refusal" }) });
+    const { model, run, asked } = await desk({ architecture: () => ({ stop: "refusal" }) });
     expect(await run(PLAN)).toMatchObject({ exitCode: 3, stdout: expect.stringContaining("refused") });
     expect(await run(PLAN)).toMatchObject({
       exitCode: 2,
@@ -163,7 +207,7 @@ describe("resume", () => {
     model.calls.length = 0;
     expect(await run(["resume", "a"])).toMatchObject({ exitCode: 0 });
     expect(await run(["resume", "a"])).toMatchObject({ exitCode: 0 });
-    expect(asked()).toEqual(["specs-1", "master-1", "audit-1"]);
+    expect(asked()).toEqual(["architecture-1", "audit-1"]);
   });
 
   test.each([
@@ -183,7 +227,7 @@ describe("resume", () => {
     model.respond = panel();
     model.calls.length = 0;
     expect(await run(["resume", "a"])).toMatchObject({ exitCode: 0 });
-    expect(asked()).toEqual(["architecture-1", "specs-1", "master-1", "audit-1"]);
+    expect(asked()).toEqual(["architecture-1", "audit-1"]);
   });
 
   test("a signal that comes while git runs pauses the session all the same", async () => {

@@ -19,7 +19,10 @@ export async function venue({ pull = {}, ...options } = {}) {
     say: (body: string, as = {}) => w.say(body, { on: number, ...as }),
     answers: (on = number) => w.answers(on),
     file,
-    state: (id = "2-1") => parse(file("status.yaml", id)),
+    state(id = "2-1") {
+      const { state, run } = parse(file("status.yaml", id));
+      return { ...state, ...run };
+    },
     subjects: (id = "2-1") => w.subjects(`council/${id}`),
     comment: (id = "2-1") =>
       w.repo

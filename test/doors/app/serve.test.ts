@@ -6,7 +6,7 @@ import { until } from "../../support/app.ts";
 import { appWorld, gate } from "../../support/app-world.ts";
 import { panel } from "../../support/replies.ts";
 
-test("a signed label, delivered twice, becomes one merged plan, and the logs and metrics tell of it", async () => {
+test("a signed label, delivered twice, becomes one merged plan at full depth, and the logs and metrics tell of it", async () => {
   const { start, label, merged, repo, github, app, model, asked } = await appWorld();
   const server = await start({ LOG_LEVEL: "debug" });
   const payload = label();
@@ -19,6 +19,7 @@ test("a signed label, delivered twice, becomes one merged plan, and the logs and
   expect(repo.pulls).toHaveLength(1);
   expect(repo.pulls[0].merge.by).toBe("plan-council[bot]");
   expect(repo.git("show", "main:.plans/session-1/master-plan.md")).toContain("Write notes");
+  expect(asked()).toEqual(expect.arrayContaining(["draft/backend", "draft/testing", "architecture-1"]));
   expect(new Set(asked()).size).toBe(asked().length);
   expect(github.requests.filter(({ status }) => status === 401 || status === 403)).toEqual([]);
 
@@ -36,10 +37,23 @@ test("a signed label, delivered twice, becomes one merged plan, and the logs and
     expect(server.output()).not.toContain(secret);
   }
   expect(await server.metric('plan_council_deliveries_total{event="issues",outcome="queued"}')).toBe(2);
-  const { usage } = parse(repo.git("show", "main:.plans/session-1/status.yaml"));
+  const { usage } = parse(repo.git("show", "main:.plans/session-1/status.yaml")).run;
   const usd = Object.values(usage).reduce((sum, role) => sum + role.usd, 0);
   expect(await server.metric("plan_council_spent_usd_total")).toBeCloseTo(usd, 6);
   expect(await (await fetch(`${server.url}/healthz`)).json()).toEqual({ status: "ok" });
+});
+
+test("with depth: quick in the config, a label becomes a merged plan by one author", async () => {
+  const { start, label, merged, repo, asked, lights } = await appWorld({ config: "depth: quick\n" });
+  const server = await start();
+  await server.deliver("issues", label());
+  await merged();
+  await server.idle();
+
+  expect(asked()).toEqual(["strategy-1", "draft/backend", "review-1/testing", "audit-1"]);
+  expect(repo.git("show", "main:.plans/session-1/master-plan.md")).toContain("Write notes");
+  expect(lights()).toEqual(["success", "success"]);
+  expect(server.errors()).toEqual([]);
 });
 
 test("a signed comment becomes a council, which takes its decision from later comments", async () => {
@@ -101,7 +115,7 @@ test("a command gets its reaction, and a mistyped one its help, while every seat
 
 test("on an Enterprise Server, expired and revoked tokens are renewed in mid-session, for git too", async () => {
   const [first, second] = [gate(), gate()];
-  const respond = panel({ security: first.scene, master: second.scene });
+  const respond = panel({ security: first.scene, architecture: second.scene });
   const { start, label, merged, github, app, repo, branch } = await appWorld({
     respond,
     enterprise: true,
@@ -138,7 +152,7 @@ test("on SIGTERM it lets go of its lease and clears its cache, and the next star
   await server.deliver("issues", label());
   await held.reached();
   expect((await server.stop()).exitCode).toBe(0);
-  expect(parse(repo.git("show", `${branch}:.plans/session-1/status.yaml`))).toMatchObject({
+  expect(parse(repo.git("show", `${branch}:.plans/session-1/status.yaml`)).run).toMatchObject({
     lease: null,
     halt: null,
   });

@@ -8,7 +8,13 @@ import type { Start } from "./contract.ts";
 import { readStart } from "./request.ts";
 
 /** Guesses at a typical conversation. They have not been measured against a real model. */
-const ASSUMED = { toolTurns: 3, tokensPerToolTurn: 3_000, sessionFileTokens: 6_000, outputTokens: 4_000 };
+const ASSUMED = {
+  toolTurns: 3,
+  tokensPerToolTurn: 3_000,
+  evidenceTokens: 6_000,
+  sessionFileTokens: 6_000,
+  outputTokens: 4_000,
+};
 const BYTES_PER_TOKEN = 3.5;
 
 export interface Preview {
@@ -49,11 +55,13 @@ export async function preview(
   const authors = full ? specialists : 1;
 
   let usd = 0;
-  for (const { roles, conversations } of protocol.route.usual()) {
+  for (const [nth, { roles, conversations }] of protocol.route.usual().entries()) {
     const [role] = roles;
     if (role === undefined) continue;
     const price = priceOf(settings.models[role] ?? settings.model);
-    usd += phaseCost(price, conversations?.(authors) ?? 1, preambleTokens + ASSUMED.sessionFileTokens);
+    // Only the Planner reads the preamble. The others get the passages that it names.
+    const code = nth === 0 ? preambleTokens : ASSUMED.evidenceTokens;
+    usd += phaseCost(price, conversations?.(authors) ?? 1, code + ASSUMED.sessionFileTokens);
   }
   return {
     base,

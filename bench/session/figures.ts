@@ -42,6 +42,8 @@ export function figuresOf({ scale, wallMs, calls, requests, cached, estimate }: 
   const criticalPathMs = longestChain(conversations.map(({ step }) => step)) * CONVERSATION_MS;
   // Scripted replies do no thinking, so their output is priced as the estimate assumes it.
   const output = conversations.length * estimate.assumptions.outputTokens;
+  // The first conversation always has it. Most later ones of a plan do not.
+  const preamble = conversations[0]?.shared[0] ?? "";
   const toolResults = calls.flatMap((call) => call.toolResults.map((result) => tokensIn(result.output)));
   return {
     wallOverCriticalPath: wallMs / criticalPathMs,
@@ -55,12 +57,12 @@ export function figuresOf({ scale, wallMs, calls, requests, cached, estimate }: 
     inputTokens,
     usd: costOf(listPrice(estimate.assumptions.model), { ...billed, output }),
     estimateUsd: estimate.usd,
-    preambleTokens: tokensIn(conversations[0]?.shared[0] ?? ""),
+    preambleTokens: tokensIn(preamble),
     tokensPerToolTurn: Math.round(toolResults.reduce((total, one) => total + one) / toolResults.length),
-    /** Of the session's own files, ledger and log, by phase. */
+    /** Of the evidence and the session's own files and ledger, by phase. */
     readingTokens: Object.fromEntries(
-      conversations.flatMap(({ step, shared: [, reading] }) =>
-        reading ? [[phaseOf(step), tokensIn(reading)]] : [],
+      conversations.flatMap(({ step, shared }) =>
+        shared.filter((part) => part !== preamble).map((reading) => [phaseOf(step), tokensIn(reading)]),
       ),
     ),
     scale,

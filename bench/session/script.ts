@@ -1,6 +1,6 @@
 import type { Call } from "../../test/support/model/index.ts";
 import { askedIn, objection, plainReply } from "../../test/support/replies.ts";
-import { prose } from "./repository.ts";
+import { prose, SOURCES } from "./repository.ts";
 
 /** How a panel argues. An objection is to the plan of the next seat. */
 export interface Argument {
@@ -18,7 +18,7 @@ export const AGREEABLE: Argument = {
   withdrawnIn: {},
 };
 
-/** Seven blockers, which close just fast enough to keep all seven seats at work for five rounds. */
+/** Seven blockers, which close just fast enough to keep the panel at work for five rounds. */
 export const STUBBORN: Argument = {
   seats: ["architecture", "security", "backend", "frontend", "devops", "data", "testing"],
   raises: (_, round) => (round === 1 ? ["blocker"] : ["concern"]),
@@ -33,14 +33,18 @@ export function replyTo(call: Call, { seats, raises, withdrawnIn }: Argument): o
   const round = Number(nth);
   const seat = seats.indexOf(name);
   const next = seats[(seat + 1) % seats.length] ?? "";
-  const plan = () => ({ ...plain.plan, approach: `${plain.plan.approach}\n\n${prose(1_200)}` });
+  const adopted = asked.ids.filter((id) => !(id in withdrawnIn));
+  const testCase = () => ({ op: "add", in: "S-1", text: prose(40) });
 
   const filled: Record<string, () => object> = {
-    strategy: () => ({ intent: prose(500) }),
+    strategy: () => ({
+      intent: prose(500),
+      size: "feature",
+      evidence: SOURCES.slice(0, 2).map((path) => ({ path, from: 1, to: 180 })),
+    }),
     security: () => ({ threats: [{ ...plain.threats[0], text: prose(400) }] }),
-    draft: () => ({ plan: plan() }),
+    draft: () => ({ plan: { ...plain.plan, steps: [{ ...plain.plan.steps[0], details: prose(1_200) }] } }),
     review: () => ({
-      plans: plain.plans.map((one: object) => ({ ...one, alignment: prose(100) })),
       objections: raises(seat, round).map((severity) => ({
         ...objection(next, severity, round === 1 ? undefined : `refined-${next}-round${round - 1}.md`),
         claim: prose(40),
@@ -53,16 +57,14 @@ export function replyTo(call: Call, { seats, raises, withdrawnIn }: Argument): o
       })),
     }),
     refine: () => ({
-      plan: plan(),
+      edits: adopted.map(testCase),
       answers: asked.ids.map((id) => ({
         id,
-        move: id in withdrawnIn ? "declined" : "adopted",
+        move: adopted.includes(id) ? "adopted" : "declined",
         text: prose(60),
       })),
     }),
-    architecture: () => ({ design: prose(1_200) }),
-    specs: () => ({ steps: [{ ...plain.steps[0], details: prose(1_200) }] }),
-    master: () => ({ summary: prose(400) }),
+    architecture: () => ({ edits: [testCase()] }),
     opening: () => ({ paragraphs: [prose(80), prose(80), prose(80)] }),
     rebuttal: () => ({ rebuttal: prose(80) }),
   };

@@ -76,7 +76,7 @@ test("a status.yaml that is damaged or newer is refused by name, and never overw
     [good.replace("format: 2", "format: 3"), /status\.yaml has format 3.*Upgrade/],
     [`<<<<<<< HEAD\n${good}\n=======\n>>>>>>> main`, /status\.yaml at \w+ is damaged/],
     [`${good}\nextra: *nowhere`, /status\.yaml at \w+ is damaged/],
-    [good.slice(0, good.indexOf("since:")), /status\.yaml at \w+ is damaged: since/],
+    [good.slice(0, good.indexOf("since:")), /status\.yaml at \w+ is damaged: run/],
     ["", /status\.yaml at \w+ is damaged/],
     [null, /status\.yaml at \w+ is damaged: it is missing/],
   ] as const) {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { until } from "../../support/app.ts";
 import { appWorld, gate, lacksRedis, testRedis } from "../../support/app-world.ts";
-import { panel } from "../../support/replies.ts";
+import { objection, panel } from "../../support/replies.ts";
 
 const NO_REDIS = lacksRedis("the App with a web process and workers, one of them killed");
 
@@ -10,7 +10,12 @@ describe.skipIf(NO_REDIS)("on Redis", () => {
     timeout: 300_000,
   }, async () => {
     const held = gate();
-    const { start, addRepo, github, model } = await appWorld({ respond: panel({ review: held.scene }) });
+    // An empty review is not posted, so it could not show up twice.
+    const objecting = async (_, reply) => {
+      await held.scene();
+      return { reply: { ...reply, objections: [objection(reply.plans[0].author, "concern")] } };
+    };
+    const { start, addRepo, github, model } = await appWorld({ respond: panel({ review: objecting }) });
     const env = {
       REDIS_URL: (await testRedis()).url,
       PLAN_COUNCIL_CONCURRENCY: "10",

@@ -9,7 +9,7 @@ import { State, StepMark, Strategy } from "./state.ts";
 
 const { title, intent, questions, roster } = Strategy.shape;
 
-const Format1 = State.omit({ plans: true, yields: true, plan: true, chosen: true }).extend({
+const Format1 = State.omit({ plans: true, yields: true, plan: true, chosen: true, instructed: true }).extend({
   seating: State.shape.seating.omit({ depth: true }),
   strategy: z
     .object({
@@ -61,6 +61,7 @@ export function migrate(files: Files): ZodType<State> {
       yields: {},
       plan,
       chosen: null,
+      instructed: [],
       // With no plan to hold the choices, the next one numbers its own.
       ...(!plan && { decided: [], accepted: [] }),
       instructions: old.instructions.map((one) => ({

@@ -119,6 +119,8 @@ export const State = z.object({
   /** The chosen plan as it stands, and its author. */
   plan: Plan.nullable(),
   chosen: z.string().nullable(),
+  /** The passages that were written to follow instructions. No correction may touch them. */
+  instructed: z.array(z.string()),
   /** Counts across a REPLAN too, so that no id is used twice. */
   objectionsRaised: z.int(),
   ledger: z.array(Objection),
@@ -153,6 +155,7 @@ export const UNPLANNED = {
   yields: {},
   plan: null,
   chosen: null,
+  instructed: [],
   ledger: [],
   consensus: [],
   council: null,

@@ -40,6 +40,15 @@ describe.each(DEPTHS)("at depth %s, the Auditor's corrections", (depth) => {
     ]);
   });
 
+  test("cannot take back what was written for an instruction", async () => {
+    const s = await rested({}, ONCE);
+    s.play({ audit: { corrections: [{ op: "drop", in: "S-1", old: "now follows I-1" }] } });
+    const { report } = await s.say("/plan revise Date the notes.");
+    expect(s.repair("audit-2")).toContain("may not change what follows an instruction");
+    expect(report.verdict).toBe("FAIL");
+    expect(s.file("master-plan.md")).toContain("S-1 now follows I-1.");
+  });
+
   test("cannot be undone under the PASS", async () => {
     const s = await rested({ audit: { corrections: SOUND } });
     s.branch.push({ "master-plan.md": s.commitOf("master-1").files.get("master-plan.md") }, { bot: true });

@@ -4,6 +4,7 @@ import { solo } from "../../../engine/route.ts";
 import type { Change } from "../../../engine/step.ts";
 import { doc, prompt } from "../../../engine/templates.ts";
 import type { Plan } from "../../../plan/schema.ts";
+import { writtenBy } from "../../../plan/texts.ts";
 import { withAnswers } from "../choices.ts";
 import { ADVICE } from "../deadlock.ts";
 import { ARCHITECTURE, MASTER_PLAN } from "../files.ts";
@@ -82,8 +83,9 @@ export const architecture = solo<State>({
       ],
     });
     const chosen = candidates.length > 0 ? reply.chosen : state.chosen;
-    const edits = "edits" in reply ? reply.edits.length : 0;
-    return (latest) => decided(latest, plan, { ...reply, chosen }, edits);
+    const edits = "edits" in reply ? reply.edits : [];
+    const instructed = [...state.instructed, ...(owed.length > 0 ? edits.flatMap(writtenBy) : [])];
+    return (latest) => decided({ ...latest, instructed }, plan, { ...reply, chosen }, edits.length);
   },
 });
 

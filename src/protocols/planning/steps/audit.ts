@@ -7,6 +7,7 @@ import { checkPlan, located, rewritingProblems } from "../../../plan/checks.ts";
 import { applyEdits, Correction } from "../../../plan/edits.ts";
 import { lengthProblems } from "../../../plan/length.ts";
 import type { Plan } from "../../../plan/schema.ts";
+import { textsOf } from "../../../plan/texts.ts";
 import { decidedChoices } from "../choices.ts";
 import { AUDIT, MASTER_PLAN, PLAN_JSON } from "../files.ts";
 import { standing } from "../ledger.ts";
@@ -107,7 +108,15 @@ async function corrected(
 ): Promise<Plan | { problems: string[] }> {
   const after = applyEdits(plan, corrections);
   if ("problems" in after) return after;
-  const problems = [...rewritingProblems(after, input), ...(await faultsOf(after, state, input))];
+  const has = (version: Plan, passage: string): boolean =>
+    textsOf(version).some((text) => text.includes(passage));
+  const undone = state.instructed
+    .filter((passage) => has(plan, passage) && !has(after, passage))
+    .map(
+      (passage) =>
+        `A correction may not change what follows an instruction. If it is wrong, that is a finding: ${JSON.stringify(passage)}`,
+    );
+  const problems = [...undone, ...rewritingProblems(after, input), ...(await faultsOf(after, state, input))];
   return problems.length > 0 ? { problems } : located(after, input);
 }
 

@@ -3,6 +3,7 @@ import { onceEach, pluck, plural, Text } from "../../../engine/reply.ts";
 import type { StepKind } from "../../../engine/route.ts";
 import type { Step } from "../../../engine/step.ts";
 import { doc, prompt } from "../../../engine/templates.ts";
+import { textsOf } from "../../../plan/texts.ts";
 import { planAfter, reviewFile } from "../files.ts";
 import {
   ledgerBefore,
@@ -69,7 +70,12 @@ function reviewStep(state: State, seat: Seat): Step<State, "done"> {
           ...onceEach("positions", pluck(given.positions, "id"), own),
           ...targetProblems(given.objections, targets),
         ],
-        should: (given) => quoteProblems(given.objections, input.files, stringsIn(state.plans).join("\n")),
+        should: (given) =>
+          quoteProblems(
+            given.objections,
+            input.files,
+            Object.values(state.plans).flatMap(textsOf).join("\n"),
+          ),
       });
 
       return (latest) => {
@@ -92,10 +98,6 @@ function reviewStep(state: State, seat: Seat): Step<State, "done"> {
       };
     },
   };
-}
-
-function stringsIn(value: unknown): string[] {
-  return typeof value === "string" ? [value] : Object.values(value ?? {}).flatMap(stringsIn);
 }
 
 /** A step that failed is committed after its peers, which must not show in the plan. */

@@ -9,7 +9,7 @@ test("the Action signs in with no stored key, and can use every provider in one 
   const started = await Promise.all(ways.map((way) => startWay(way, panel())));
   const [oidc, openai, bedrock, vertex] = started;
   const w = await world({
-    config: `models: { auditor: ${openai.model}, architect: ${bedrock.model}, master-planner: ${vertex.model} }`,
+    config: `models: { auditor: ${openai.model}, architect: ${bedrock.model}, security-counsel: ${vertex.model} }`,
   });
   const inputs = {
     "anthropic-api-key": "",
@@ -24,6 +24,6 @@ test("the Action signs in with no stored key, and can use every provider in one 
   const result = await action({ ...w, env }, "issues", w.repo.label(w.issue, "needs-plan"), inputs);
 
   expect(result).toMatchObject({ exitCode: 0, outputs: { verdict: "PASS" } });
-  expect(started.map(({ server }) => server.calls.length)).toEqual([9, 1, 1, 1]);
+  expect(started.map(({ server }) => server.calls.length)).toEqual([5, 1, 1, 1]);
   expect(w.model.calls).toEqual([]);
 });

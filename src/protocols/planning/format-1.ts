@@ -9,7 +9,14 @@ import { State, StepMark, Strategy } from "./state.ts";
 
 const { title, intent, questions, roster } = Strategy.shape;
 
-const Format1 = State.omit({ plans: true, yields: true, plan: true, chosen: true, instructed: true }).extend({
+const Format1 = State.omit({
+  plans: true,
+  refined: true,
+  yields: true,
+  plan: true,
+  chosen: true,
+  instructed: true,
+}).extend({
   seating: State.shape.seating.omit({ depth: true }),
   strategy: z
     .object({
@@ -58,6 +65,7 @@ export function migrate(files: Files): ZodType<State> {
         depth: "full",
       },
       plans: {},
+      refined: {},
       yields: {},
       plan,
       chosen: null,

@@ -114,6 +114,8 @@ export const State = z.object({
   reviews: z.array(z.object({ round: z.int(), by: z.string(), alignment: z.string(), strengths: z.int() })),
   /** By author, until one is chosen. */
   plans: z.record(z.string(), Plan),
+  /** They join `plans` when the round ends, so that a resumed step reads what its peers read. */
+  refined: z.record(z.string(), Plan),
   /** By author: the seat to whose plan it has yielded. */
   yields: z.record(z.string(), z.string()),
   /** The chosen plan as it stands, and its author. */
@@ -152,6 +154,7 @@ export const UNPLANNED = {
   status: {},
   reviews: [],
   plans: {},
+  refined: {},
   yields: {},
   plan: null,
   chosen: null,

@@ -56,7 +56,8 @@ describe.each(DEPTHS)("at depth %s", (depth) => {
 
   test("a council that reached no synthesis gives the Architect nothing to follow, and the plan says so", async () => {
     const s = await deadlocked({ "council-opening": REFUSAL });
-    expect(s.prompt("architecture-1")).not.toContain("synthesis");
+    expect(s.prompt("architecture-1")).toContain("reached no synthesis");
+    expect(s.prompt("architecture-1")).not.toContain("Follow its synthesis");
     expect(s.file("master-plan.md")).toContain("reached no synthesis");
     expect(s.lights()).toEqual(["failure", "success"]);
   });

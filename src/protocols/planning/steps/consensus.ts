@@ -38,7 +38,8 @@ function count(state: State): Change<State, Outcome> {
       .map(({ adopted, strengths, yieldsTo }) => adopted + strengths + (yieldsTo ? 2 : 0)),
     state.consensus,
   );
-  const counted = { ...state, consensus: [...state.consensus, now] };
+  const plans = { ...state.plans, ...state.refined };
+  const counted = { ...state, plans, refined: {}, consensus: [...state.consensus, now] };
   const outcome = outcomeOf(counted.consensus, state.rounds.max);
   const rounds = outcome === "again" ? { ...state.rounds, current: now.round + 1 } : state.rounds;
   const after = outcome === "deadlock" ? convene(counted) : { files: {}, state: { ...counted, rounds } };

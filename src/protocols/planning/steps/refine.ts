@@ -93,7 +93,11 @@ function refined(
     const ids = answers.flatMap((answer) => (answer.move === move ? answer.id : []));
     return ids.length > 0 ? `${move} ${ids.join(", ")}` : [];
   });
-  const after = { ...state, plans: { ...state.plans, [name]: plan }, ledger: withPosts(state.ledger, posts) };
+  const after = {
+    ...state,
+    refined: { ...state.refined, [name]: plan },
+    ledger: withPosts(state.ledger, posts),
+  };
   return {
     subject: `refine(${name}): ${tally.join("; ") || "nothing to answer"}`,
     rationale,

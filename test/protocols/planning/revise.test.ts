@@ -33,7 +33,10 @@ describe.each(DEPTHS)("at depth %s", (depth) => {
         draft,
         "architecture-2": { edits: [{ op: "remove", in: "S-2" }] },
         "architecture-3": ({ turn }, reply) => ({
-          reply: { ...reply, edits: turn > 0 ? [] : [mailing("S-2"), { op: "remove", in: "S-3" }, mailing("S-3")] },
+          reply: {
+            ...reply,
+            edits: turn > 0 ? [] : [mailing("S-2"), { op: "remove", in: "S-3" }, mailing("S-3")],
+          },
         }),
       });
       await s.say("/plan revise no index");

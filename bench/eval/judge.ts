@@ -13,7 +13,7 @@ const Marks = z.object({
 export type Marks = z.infer<typeof Marks>;
 
 /** Takes out what only the product writes: its header line, the link to its record, and who dissented. */
-export function blinded(plan: string): string {
+function blinded(plan: string): string {
   return plan
     .replace(/^(Base `\w+` · |The record: ).*\n*/gm, "")
     .replace(/\*\*Dissent \(.*?\):\*\* |(?<=\*\w+) by [^*]+(?=:\*)/g, "")

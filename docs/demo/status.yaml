@@ -33,6 +33,7 @@ state:
       alignment: I traced the rollback through today's handler for both designs, and mine fails the worse way.
       strengths: 1
   plans: {}
+  refined: {}
   yields: {}
   plan:
     title: Let short links expire
@@ -128,6 +129,7 @@ state:
       - Today's code can neither serve nor export a link with a lifetime. Before a rollback, take those entries out of `links.json`.
     breaking: false
   chosen: backend
+  instructed: []
   ledger:
     - id: O-1
       round: 1
@@ -355,7 +357,7 @@ run:
     context.md: a22dd7e39b450f21d7d3a837e4a38164fcc6fd72fa5802d510d8806cf7e8357d
     draft-backend.md: 6078599b404d5ffb64717f194915646ae8b91dec1401c3d9e5ec020668ce1805
     draft-data.md: 8000291aea6a519b88450a26ad76c5b695fb70f522b7f5d9d59739e0a318cbf4
-    master-plan.md: 5410add456c4b27fda5923a52fc8f5f5ef6d49d20f1d2cc77022ac57467437e0
+    master-plan.md: 62981959fefa2288bc462caf5384d5b8f114f5088e3199eb58aaff70238aead7
     plan.json: 2dda22a74b32a3d60ff08bfa43d8288388a3faca4ec345a6cc099c983f1e8259
     refined-backend-round1.md: c3d4a609acdd8d4e388e60592cbb88c32a298c7e552f044b6f2db7cbbbdd36de
     refined-backend-round2.md: 53d6e57f73043386d2c395adec4e219f1db8d9d607ab09ccba93753fa6668e06

@@ -14,7 +14,7 @@ const FRAME = { plan: 45, step: 8, item: 2 };
 const WORD =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]{1,2}|[^\s\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]+/gu;
 
-export function wordsIn(plan: Plan): number {
+function wordsIn(plan: Plan): number {
   const items = [
     ...plan.choices.flatMap(({ question, options }) => [question, ...options]),
     ...plan.steps.flatMap(({ traps, tests }) => [...traps.map(({ fact }) => fact), ...tests]),

@@ -19,7 +19,7 @@ export const reviewFile = (name: string, round: number): string =>
   round === 1 ? `review-${name}.md` : `review-${name}-round${round}.md`;
 
 /** The newest of a specialist's files up to a round. Not everyone takes part in every round. */
-export function latest(files: Files, fileOf: (round: number) => string, round: number): string | undefined {
+function latest(files: Files, fileOf: (round: number) => string, round: number): string | undefined {
   return Array.from({ length: round }, (_, back) => fileOf(round - back)).find((name) => files.has(name));
 }
 

@@ -7,6 +7,9 @@ label: needs-plan
 # The most that one session or council may spend, in dollars.
 budget_usd: 10
 
+# Nothing new starts once those of the last 24 hours have spent this much.
+daily_budget_usd: 50
+
 # With "auto", a plan that passes its audit merges by itself. With "manual", a person merges it.
 merge: auto
 

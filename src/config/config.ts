@@ -91,6 +91,11 @@ export const Config = z.strictObject({
   budget_usd: typed(toNumber, z.number(DOLLARS).positive(DOLLARS))
     .default(10)
     .describe("The most that one session or council may spend, in dollars."),
+  daily_budget_usd: typed(toNumber, z.number(DOLLARS).positive(DOLLARS))
+    .default(50)
+    .describe(
+      "Nothing new starts once the sessions and councils of the last 24 hours have spent this many dollars.",
+    ),
   merge: oneOf(["auto", "manual"]).default("auto").describe("Whether a plan that passes merges by itself."),
   language: Word.optional().describe("The language to write in. Unset: that of the request."),
   instructions: Word.optional().describe("Standing guidance for every role."),

@@ -2,6 +2,7 @@ import { splitName } from "../adapters/models/names.ts";
 import { listPrice } from "../adapters/models/prices.ts";
 import type { Config } from "../config/config.ts";
 import { DEFAULT_MODEL, type Prices, priceIn } from "../config/models.ts";
+import type { DailyBudget } from "../engine/daily-budget.ts";
 import { UsageProblem } from "../engine/errors.ts";
 import type { Model, Price } from "../engine/model.ts";
 import type { Settings } from "../engine/ports.ts";
@@ -10,6 +11,8 @@ import type { Settings } from "../engine/ports.ts";
 export interface Caps {
   /** The most that one session or council may spend, however often it is resumed. */
   mostUsd: number | undefined;
+  /** The most that a repository's daily budget may be. */
+  mostDailyUsd?: number | undefined;
   /** Empty: any. The first is the default. */
   models: readonly string[];
   prices: Prices;
@@ -26,6 +29,7 @@ export interface Models extends Model {
 
 export interface Choice {
   settings: Pick<Settings, "model" | "models" | "fallbackModel" | "budgetUsd" | "mostUsd">;
+  daily: DailyBudget;
   /** Every model that may be asked. */
   names: string[];
   /** Undefined: not known. */
@@ -36,10 +40,10 @@ export interface Choice {
 
 /** What a repository's config comes to under the caps. Throws if it asks for a model that they rule out. */
 export function choose(config: Config, caps: Caps = NO_CAPS): Choice {
-  const { mostUsd } = caps;
+  const { mostUsd, mostDailyUsd } = caps;
   const { models, fallback_model: fallbackModel, model = caps.models[0] ?? DEFAULT_MODEL } = config;
   const names = [...new Set([model, ...Object.values(models), fallbackModel].flatMap((name) => name ?? []))];
-  const capped = mostUsd !== undefined;
+  const capped = mostUsd !== undefined || mostDailyUsd !== undefined;
   // Under a cap, a repository that set its own prices could call any model free.
   const priceOf = (name: string): Price | undefined =>
     priceIn(caps.prices, name) ?? (capped ? undefined : priceIn(config.prices, name)) ?? listPrice(name);
@@ -70,7 +74,9 @@ export function choose(config: Config, caps: Caps = NO_CAPS): Choice {
     );
   }
   const budgetUsd = Math.min(config.budget_usd, mostUsd ?? Number.POSITIVE_INFINITY);
-  return { settings: { model, models, fallbackModel, budgetUsd, mostUsd }, names, priceOf, warnings };
+  const dailyUsd = Math.min(config.daily_budget_usd, mostDailyUsd ?? Number.POSITIVE_INFINITY);
+  const daily = { usd: dailyUsd, capped: dailyUsd === mostDailyUsd };
+  return { settings: { model, models, fallbackModel, budgetUsd, mostUsd }, daily, names, priceOf, warnings };
 }
 
 /** The models as one repository uses them. Whatever is wrong with its choice is found here, before any call. */

@@ -8,6 +8,9 @@ export const PROTOCOLS: readonly Protocol[] = [planning, council];
 
 export const NAMES = PROTOCOLS.map(({ name }) => name);
 
+/** The folders of refs that sessions' branches are in, each with its final slash. */
+export const BRANCH_FOLDERS = PROTOCOLS.map(({ branchOf }) => branchOf("").replace(/[^/]*$/, ""));
+
 export function protocolNamed(name: string): Protocol {
   const protocol = PROTOCOLS.find((one) => one.name === name);
   if (protocol) return protocol;

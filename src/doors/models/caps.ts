@@ -8,6 +8,7 @@ import { type Environment, valueIn } from "../variables.ts";
 
 const DOLLARS = "must be a number of dollars above 0, such as 25";
 const Dollars = z.number(DOLLARS).positive(DOLLARS);
+const dollarsIn = (text: string): number => Number(text.replace(/^\$/, ""));
 
 /** A cap that cannot be read is an error, never the absence of a cap. */
 export function capsFrom(env: Environment): Caps {
@@ -21,7 +22,8 @@ export function capsFrom(env: Environment): Caps {
     throw new UsageProblem(`${name}${at && `: ${at}`} ${issue.message}.`);
   };
   return {
-    mostUsd: read("PLAN_COUNCIL_MAX_BUDGET_USD", Dollars, (text) => Number(text.replace(/^\$/, ""))),
+    mostUsd: read("PLAN_COUNCIL_MAX_BUDGET_USD", Dollars, dollarsIn),
+    mostDailyUsd: read("PLAN_COUNCIL_MAX_DAILY_BUDGET_USD", Dollars, dollarsIn),
     models: read("PLAN_COUNCIL_MODELS", z.array(ModelName).min(1, "must name a model"), toList) ?? [],
     prices: read("PLAN_COUNCIL_PRICES", Prices, yamlIn) ?? {},
   };

@@ -5,6 +5,7 @@ import type { Phased } from "../../engine/route.ts";
 import type { Protocol, Report } from "../../protocols/protocol.ts";
 import { portsFor } from "../ports.ts";
 import { templates } from "../templates.ts";
+import { requireDailyBudget } from "./daily-budget.ts";
 import { oneComment } from "./forums/comment.ts";
 import type { ForumKind, Place, Trigger } from "./forums/kind.ts";
 import { baseIn, ownPull } from "./forums/pull.ts";
@@ -21,7 +22,10 @@ export async function start<S extends Phased, R extends Report>(
 ): Promise<Advanced<R> | undefined> {
   const { cause, commands } = trigger;
   for await (const place of FORUMS[protocol.forum].places(host, protocol, trigger)) {
-    const change = async () => protocol.open(await requestOf(host, trigger, place));
+    const change = async () => {
+      await requireDailyBudget(host);
+      return protocol.open(await requestOf(host, trigger, place));
+    };
     const opening = { cause, change, exclusive: place.exclusive };
     const result = await advanceAt(host, protocol, place, { opening, commands }, trigger);
     if (result) return result;

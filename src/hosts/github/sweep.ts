@@ -6,7 +6,7 @@ import type { Repository } from "../../adapters/github/repository.ts";
 import { bodyEditedAt, type Head, survey } from "../../adapters/github/survey.ts";
 import { type Config, ConfigProblem } from "../../config/config.ts";
 import { doc } from "../../engine/templates.ts";
-import { commandIn, NAMES, PROTOCOLS } from "../../protocols/index.ts";
+import { BRANCH_FOLDERS, commandIn, NAMES } from "../../protocols/index.ts";
 import { templates } from "../templates.ts";
 import { type AppEvent, forumOn } from "./app-events.ts";
 import { configOf } from "./live-config.ts";
@@ -25,10 +25,7 @@ type Found = AppEvent | GitHubEvent;
  * does nothing twice and lifts no halt. A quiet repository costs one request.
  */
 export async function sweep(repository: Repository, span: Span): Promise<Found[]> {
-  const { activeAt, heads } = await survey(
-    repository,
-    PROTOCOLS.map(({ branchOf }) => branchOf("").replace(/[^/]*$/, "")),
-  );
+  const { activeAt, heads } = await survey(repository, BRANCH_FOLDERS);
   const active = activeAt >= span.since;
   const needsConfig = active || heads.some(({ pull }) => pull?.mergeable);
   const config = needsConfig ? await configOf(repository) : undefined;

@@ -8,13 +8,21 @@ import { PROTOCOLS } from "../../protocols/index.ts";
 import type { Protocol } from "../../protocols/protocol.ts";
 
 /** The branches of sessions, this repository's own first. */
-export async function branches(git: Git, { branchOf }: Protocol): Promise<{ id: string; ref: string }[]> {
+export async function branches(
+  git: Git,
+  { branchOf }: Protocol,
+): Promise<{ id: string; ref: string; commit: string; movedAt: Date }[]> {
   const patterns = [`refs/heads/${branchOf("*")}`, `refs/remotes/*/${branchOf("*")}`];
-  const refs = await git.run(["for-each-ref", "--format=%(refname:lstrip=2)", ...patterns]);
+  const format = "--format=%(refname:lstrip=2) %(objectname) %(committerdate:iso-strict)";
+  const refs = await git.run(["for-each-ref", format, ...patterns]);
   return refs
     .split("\n")
     .filter(Boolean)
-    .map((ref) => ({ ref, id: ref.slice(ref.lastIndexOf(branchOf("")) + branchOf("").length) }));
+    .map((line) => {
+      const [ref = "", commit = "", at = ""] = line.split(" ");
+      const id = ref.slice(ref.lastIndexOf(branchOf("")) + branchOf("").length);
+      return { id, ref, commit, movedAt: new Date(at) };
+    });
 }
 
 async function mergedIds(git: Git, { folderOf }: Protocol): Promise<string[]> {

@@ -18,6 +18,7 @@ import type { Runtime } from "../ports.ts";
 import { findSession, lookUp, type Named, sessionsIn } from "./archive.ts";
 import { configAt, openLocal, whoAmI } from "./clone.ts";
 import { checked, type Listed, Ref, type Start, Steer, type Story } from "./contract.ts";
+import { requireDailyBudget } from "./daily-budget.ts";
 import { readStart, titleOf } from "./request.ts";
 import { advanceLocally, isAlive } from "./runner.ts";
 
@@ -49,6 +50,7 @@ export class Service {
     const config = { ...asked.config, ...this.#overrides };
     // A session cannot leave its commit, so one that could never be read must not begin.
     await excludeAt(git, base.commit);
+    await requireDailyBudget({ git, config }, runtime, base.commit);
     const request = { by: await whoAmI(git), title: titleOf(text), text, base, seats, config };
     const cause = { id: `cli-${randomUUID()}`, at: runtime.clock.now().toISOString() };
 

@@ -20,7 +20,11 @@ function ordered<T extends Issue>(name: string, items: T[], toNode: (item: T) =>
 /** A repository's lists of issues, pull requests and refs. */
 export function listsOf(repo: Repository) {
   const pullNode = (pull: Pull) => ({
+    createdAt: pull.createdAt,
     updatedAt: pull.updatedAt,
+    headRefName: pull.head,
+    headRefOid: pull.headSha,
+    isCrossRepository: Boolean(pull.fork),
     closedAt: pull.closedAt,
     isDraft: pull.draft,
     mergeStateStatus: () => mergeableState(repo, pull, pull.state === "open" || null).toUpperCase(),

@@ -1,3 +1,4 @@
+import { attempt } from "../git/bare.ts";
 import { issueUrl, nodeId } from "../json/issues.ts";
 import { isBot, mayWrite } from "../state/access.ts";
 import { currentLine } from "../state/anchors.ts";
@@ -14,6 +15,11 @@ export function repositoryNode(repo: Repository) {
     name: repo.name,
     nameWithOwner: repo.fullName,
     ...listsOf(repo),
+    /** Only a file is modelled, as `commit:path`. */
+    object: ({ expression }: { expression: string }) => {
+      const text = attempt(() => repo.git.run("cat-file", "blob", expression));
+      return text === undefined ? null : { __typename: "Blob", text };
+    },
     issue: ({ number }: { number: number }) => {
       const issue = repo.issues.find((issue) => issue.number === number);
       if (issue)

@@ -19,6 +19,13 @@ const INSTALLATIONS = 10;
 
 const path = (relative: string) => fileURLToPath(new URL(relative, import.meta.url));
 
+type Answers = { times: number[]; busyMs: number };
+
+/** Time on a core, which other programs on the machine change far less than they change a wait. */
+async function mainThreadMs(pid: number): Promise<number> {
+  return Number.parseInt(await readFile(`/proc/${pid}/task/${pid}/schedstat`, "utf8"), 10) / 1e6;
+}
+
 /** Ten installations, each with one repository that holds this project's source. */
 async function stage<T>(respond, scene: (stage) => Promise<T>): Promise<T> {
   const dir = await mkdtemp(join(tmpdir(), "plan-council-bench-"));
@@ -54,10 +61,12 @@ async function stage<T>(respond, scene: (stage) => Promise<T>): Promise<T> {
     }
   }
 
-  async function load(server): Promise<number[]> {
+  async function load(server): Promise<Answers> {
     const origins = sites.map(({ repo, installation }) => ({ installation, ...repo.event({}) }));
     const ipcInput: Load = { url: server.url, secret: app.webhookSecret, origins, ...RATE };
-    return (await execaNode(path("deliveries.ts"), { ipcInput })).ipcOutput[0];
+    const before = await mainThreadMs(server.pid);
+    const [times] = (await execaNode(path("deliveries.ts"), { ipcInput })).ipcOutput;
+    return { times, busyMs: (await mainThreadMs(server.pid)) - before };
   }
 
   const merged = () => sites.flatMap(({ repo }) => repo.pulls).filter((pull) => pull.merged).length;
@@ -80,13 +89,14 @@ function judge(what: string, figures: string, met: boolean): void {
   if (!met) process.exitCode = 1;
 }
 
-async function acknowledgements(what: string, scene: (stage) => Promise<number[]>): Promise<void> {
+async function acknowledgements(what: string, scene: (stage) => Promise<Answers>): Promise<void> {
   const agreeing = panel();
   const slowly = async (call) => ({ ...(await agreeing(call)), takesMs: 3_000 });
-  const times = (await stage(slowly, scene)).sort((a, b) => a - b);
+  const { times, busyMs } = await stage(slowly, scene);
+  times.sort((a, b) => a - b);
   const at = (share: number) => times[Math.ceil(times.length * share) - 1];
   const figures = `p50 ${at(0.5).toFixed(1)} ms, p99 ${at(0.99).toFixed(1)} ms, max ${at(1).toFixed(0)} ms`;
-  judge(what, figures, at(0.99) < TARGET_MS);
+  judge(what, `${figures}; main thread busy ${(busyMs / 1_000).toFixed(1)} s`, at(0.99) < TARGET_MS);
 }
 
 async function megabytes(pid: number | string, file: string, field: string): Promise<number> {

@@ -5,6 +5,7 @@ import { messageOf, UsageProblem } from "../../engine/errors.ts";
 import type { Queue } from "./jobs.ts";
 import type { Metrics } from "./metrics.ts";
 import type { Settings } from "./settings.ts";
+import type { Thread } from "./thread.ts";
 
 /** GitHub sends no delivery over 25 MB. */
 const MOST_BYTES = 25 * 2 ** 20;
@@ -14,20 +15,26 @@ type Route = (request: IncomingMessage, response: ServerResponse) => Promise<boo
 
 type Stop = () => Promise<void>;
 
+type Watched = { queue: Queue; thread: Thread | undefined; stopping: AbortSignal };
+
+async function healthOf({ queue, thread, stopping }: Watched): Promise<string> {
+  if (stopping.aborted) return "stopping";
+  if (thread?.isStuck()) return "the jobs' thread does not answer";
+  return queue.waiting("chores").then(
+    () => "ok",
+    () => "Redis is unreachable",
+  );
+}
+
 /** /healthz and /metrics, which every role serves. */
-export function operatorRoutes(queue: Queue, { registry }: Metrics, stopping: AbortSignal): Route {
+export function operatorRoutes(watched: Watched, { registry }: Metrics): Route {
   return async ({ url = "" }, response) => {
     const [path] = url.split("?");
     if (path === "/metrics") {
       const text = await registry.metrics();
       response.writeHead(200, { "content-type": registry.contentType }).end(text);
     } else if (path === "/healthz") {
-      const status = stopping.aborted
-        ? "stopping"
-        : await queue.waiting("chores").then(
-            () => "ok",
-            () => "Redis is unreachable",
-          );
+      const status = await healthOf(watched);
       response.writeHead(status === "ok" ? 200 : 503, { "content-type": "application/json" });
       response.end(JSON.stringify({ status }));
     }

@@ -1,14 +1,20 @@
-import { type Probot, ProbotOctokit } from "probot";
+import { type Logger, Probot, ProbotOctokit } from "probot";
+import type { Registration, Settings } from "./settings.ts";
 
 /** A token is renewed this long before it expires, so that a slow fetch or a fast clock does no harm. */
 const MARGIN_MS = 5 * 60_000;
 const REQUEST_TIMEOUT_MS = 20_000;
 
 /** Probot's client would send a failed write again blindly, and pace all installations as one. */
-export const PlainOctokit: typeof ProbotOctokit = ProbotOctokit.defaults({
+const PlainOctokit: typeof ProbotOctokit = ProbotOctokit.defaults({
   retry: { enabled: false },
   throttle: { enabled: false },
 });
+
+export function probotFor(registration: Registration, settings: Settings, log: Logger): typeof Probot {
+  const { WEBHOOK_SECRET: secret, apiUrl: baseUrl } = settings;
+  return Probot.defaults({ ...registration, secret, baseUrl, Octokit: PlainOctokit, log });
+}
 
 export interface Installation {
   id: number;

@@ -1,16 +1,25 @@
 import { getTransformStream } from "@probot/pino";
 import { type Logger, pino } from "pino";
 import { messageOf, Problem } from "../../engine/errors.ts";
+import { scrubber } from "../../text/index.ts";
 import type { Settings } from "./settings.ts";
 
-/** Probot's log, with every line scrubbed on its way out. */
-export async function openLog(settings: Settings, scrub: (text: string) => string): Promise<Logger> {
+type Write = (line: string) => void;
+
+/** Takes lines of JSON from any thread's log, and writes them out as Probot would. */
+export async function openOutput(settings: Settings): Promise<Write> {
   const format = await getTransformStream({
     logFormat: settings.LOG_FORMAT ?? (settings.NODE_ENV === "production" ? "json" : "pretty"),
     logLevelInString: settings.LOG_LEVEL_IN_STRING,
     sentryDsn: settings.SENTRY_DSN,
   });
   format.pipe(process.stdout);
+  return (line) => void format.write(line);
+}
+
+/** Every line is scrubbed on its way out. */
+export function logTo(write: Write, settings: Settings, secrets: string[]): Logger {
+  const scrub = scrubber({ secrets, roots: [] });
   return pino(
     {
       name: "plan-council",
@@ -29,7 +38,7 @@ export async function openLog(settings: Settings, scrub: (text: string) => strin
           `${JSON.stringify(JSON.parse(line), (_, value) => (typeof value === "string" ? scrub(value) : value))}\n`,
       },
     },
-    format,
+    { write },
   );
 }
 

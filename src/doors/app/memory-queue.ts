@@ -1,6 +1,5 @@
 import type { Handler, Job, Limits, Pool, Queue, Ticket } from "./jobs.ts";
 import { POOLS, ticketOf } from "./jobs.ts";
-import { spareTime } from "./spare-time.ts";
 
 /** The queue of a single process. What it holds when the process ends, the next start's sweep finds again. */
 export class MemoryQueue implements Queue {
@@ -13,8 +12,6 @@ export class MemoryQueue implements Queue {
   readonly #later = new Map<string, { pool: Pool; timer: NodeJS.Timeout }>();
   /** By lane. */
   readonly #running = new Map<string, Ticket & { done: Promise<void> }>();
-  /** They have a seat, and still wait for the process to have time. */
-  readonly #seated = new Set<Ticket>();
   readonly #nextWrite = new Map<number, number>();
   readonly #swept = new Map<string, number>();
   #handler: Handler | undefined;
@@ -56,7 +53,7 @@ export class MemoryQueue implements Queue {
   }
 
   async waiting(pool: Pool): Promise<number> {
-    const later = [...this.#later.values(), ...this.#seated].filter((one) => one.pool === pool);
+    const later = [...this.#later.values()].filter((one) => one.pool === pool);
     return [...this.#lines[pool].values()].reduce((sum, line) => sum + line.size, later.length);
   }
 
@@ -106,16 +103,10 @@ export class MemoryQueue implements Queue {
     lines.delete(job.installation);
     if (line?.size) lines.set(job.installation, line);
 
-    this.#seated.add(ticket);
-    const done = spareTime()
-      .then(() => {
-        this.#seated.delete(ticket);
-        return handler(job, false);
-      })
-      .finally(() => {
-        this.#running.delete(lane);
-        this.#fill();
-      });
+    const done = handler(job, false).finally(() => {
+      this.#running.delete(lane);
+      this.#fill();
+    });
     this.#running.set(lane, { ...ticket, done });
   }
 }

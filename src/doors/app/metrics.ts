@@ -41,7 +41,13 @@ export class Metrics {
     registers: this.#registers,
   });
 
-  constructor(queue: Queue, cacheBytes: () => number) {
+  readonly cache = new Gauge({
+    name: "plan_council_cache_bytes",
+    help: "The size of the fetched repositories that this process keeps.",
+    registers: this.#registers,
+  });
+
+  constructor(queue: Queue) {
     collectDefaultMetrics({ register: this.registry });
     for (const pool of POOLS) this.running.set({ pool }, 0);
     new Gauge({
@@ -51,14 +57,6 @@ export class Metrics {
       registers: this.#registers,
       async collect() {
         for (const pool of POOLS) this.set({ pool }, await queue.waiting(pool).catch(() => Number.NaN));
-      },
-    });
-    new Gauge({
-      name: "plan_council_cache_bytes",
-      help: "The size of the fetched repositories that this process keeps.",
-      registers: this.#registers,
-      collect() {
-        this.set(cacheBytes());
       },
     });
   }

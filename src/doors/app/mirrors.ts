@@ -14,6 +14,24 @@ interface Entry {
 
 export type Source = Pick<MirrorOptions, "url" | "token"> & { installation: number };
 
+/** Each process has its own folder, so none can delete what another is reading. */
+export async function makeCacheDir(parent: string): Promise<string> {
+  const prefix = `plan-council-${hostname()}-`;
+  try {
+    await mkdir(parent, { recursive: true });
+    for (const name of (await readdir(parent)).filter((name) => name.startsWith(prefix))) {
+      const pid = /^(\d+)-\w{6}$/.exec(name.slice(prefix.length))?.[1];
+      // A container's last process had our id. Another user's leftovers are not ours to remove.
+      if (pid && !isOtherProcess(Number(pid))) await remove(join(parent, name)).catch(() => {});
+    }
+    return await mkdtemp(resolve(parent, `${prefix}${process.pid}-`));
+  } catch (error) {
+    throw new UsageProblem(
+      `Set PLAN_COUNCIL_CACHE_DIR to a folder that this user may write: ${messageOf(error)}`,
+    );
+  }
+}
+
 /** This process's fetched repositories. Past the size limit, those used longest ago go first. */
 export class Mirrors {
   readonly dir: string;
@@ -22,27 +40,9 @@ export class Mirrors {
   readonly #entries = new Map<string, Entry>();
   #made = 0;
 
-  private constructor(dir: string, limitBytes: number) {
+  constructor(dir: string, limitBytes: number) {
     this.dir = dir;
     this.#limitBytes = limitBytes;
-  }
-
-  /** Each process has its own folder, so none can delete what another is reading. */
-  static async open(parent: string, limitBytes: number): Promise<Mirrors> {
-    const prefix = `plan-council-${hostname()}-`;
-    try {
-      await mkdir(parent, { recursive: true });
-      for (const name of (await readdir(parent)).filter((name) => name.startsWith(prefix))) {
-        const pid = /^(\d+)-\w{6}$/.exec(name.slice(prefix.length))?.[1];
-        // A container's last process had our id. Another user's leftovers are not ours to remove.
-        if (pid && !isOtherProcess(Number(pid))) await remove(join(parent, name)).catch(() => {});
-      }
-      return new Mirrors(await mkdtemp(resolve(parent, `${prefix}${process.pid}-`)), limitBytes);
-    } catch (error) {
-      throw new UsageProblem(
-        `Set PLAN_COUNCIL_CACHE_DIR to a folder that this user may write: ${messageOf(error)}`,
-      );
-    }
   }
 
   get bytes(): number {
@@ -62,10 +62,6 @@ export class Mirrors {
     } finally {
       for (const [key, entry] of taken) await this.#release(key, entry);
     }
-  }
-
-  close(): Promise<void> {
-    return remove(this.dir);
   }
 
   #take(key: string, { url, token }: Source): Entry {
@@ -102,6 +98,6 @@ async function sizeOf({ git }: Mirror): Promise<number> {
   return [...sizes].reduce((sum, [, kibibytes]) => sum + Number(kibibytes) * 1024, 0);
 }
 
-function remove(dir: string): Promise<void> {
+export function remove(dir: string): Promise<void> {
   return rm(dir, { recursive: true, force: true });
 }

@@ -1,22 +1,21 @@
 import { once } from "node:events";
 import { setTimeout } from "node:timers/promises";
 import { RequestError } from "@octokit/request-error";
-import { type Logger, Probot } from "probot";
+import type { Logger, Probot } from "probot";
 import { messageOf, UsageProblem } from "../../engine/errors.ts";
-import { scrubber } from "../../text/index.ts";
 import { type Environment, modelFrom, secretsIn } from "../environment.ts";
 import { queueDeliveries } from "./deliveries.ts";
 import { listenAsWorker, listenForWebhooks, operatorRoutes } from "./http.ts";
-import { Installations, PlainOctokit } from "./installations.ts";
+import { Installations, probotFor } from "./installations.ts";
 import type { Queue } from "./jobs.ts";
-import { openLog } from "./log.ts";
+import { logTo, openOutput } from "./log.ts";
 import { MemoryQueue } from "./memory-queue.ts";
 import { Metrics } from "./metrics.ts";
-import { Mirrors } from "./mirrors.ts";
+import { makeCacheDir, remove } from "./mirrors.ts";
 import { type Role, registrationIn, type Settings, settingsFrom, withDotEnv } from "./settings.ts";
 import { serveSetup } from "./setup.ts";
 import { scheduleSweeps } from "./sweeps.ts";
-import { workerOf } from "./worker.ts";
+import { startThread } from "./thread.ts";
 
 /** Runs the GitHub App until `stopping` aborts, and then lets go of every session. */
 export async function serve(given: Environment, role: Role, stopping: AbortSignal): Promise<void> {
@@ -25,7 +24,8 @@ export async function serve(given: Environment, role: Role, stopping: AbortSigna
   const settings = settingsFrom(env);
   const registration = registrationIn(env, settings);
   const secrets = [...secretsIn(env), registration?.privateKey ?? ""];
-  const log = await openLog(settings, scrubber({ secrets, roots: [] }));
+  const writeLog = await openOutput(settings);
+  const log = logTo(writeLog, settings, secrets);
   if (role !== "all" && !settings.REDIS_URL) {
     throw new UsageProblem(`--role ${role} needs REDIS_URL. Set it, or leave --role out to run one process.`);
   }
@@ -40,39 +40,34 @@ export async function serve(given: Environment, role: Role, stopping: AbortSigna
   if (role !== "worker" && !settings.WEBHOOK_SECRET) {
     throw new UsageProblem("WEBHOOK_SECRET is not set. Set it to the webhook secret in the App's settings.");
   }
-  const model = role === "web" ? undefined : modelFrom(env, "Set ANTHROPIC_API_KEY.");
+  // The thread opens the models. What is wrong with their settings ends the start here.
+  if (role !== "web") modelFrom(env, "Set ANTHROPIC_API_KEY.");
 
-  const AppProbot = Probot.defaults({
-    ...registration,
-    secret: settings.WEBHOOK_SECRET,
-    baseUrl: settings.apiUrl,
-    Octokit: PlainOctokit,
-    log,
-  });
+  const AppProbot = probotFor(registration, settings, log);
   const installations = new Installations(new AppProbot());
   const self = await ownLogin(installations, log, stopping);
 
-  const toClose: (() => Promise<void>)[] = [];
+  const toClose: (() => Promise<unknown>)[] = [];
   try {
     const queue = await openQueue(settings, registration.appId, log);
     toClose.push(() => queue.close());
-    const mirrors = await Mirrors.open(
-      settings.PLAN_COUNCIL_CACHE_DIR,
-      settings.PLAN_COUNCIL_CACHE_MB * 2 ** 20,
-    );
-    toClose.push(() => mirrors.close());
-    const metrics = new Metrics(queue, () => mirrors.bytes);
-    const routes = operatorRoutes(queue, metrics, stopping);
+    const cacheDir = await makeCacheDir(settings.PLAN_COUNCIL_CACHE_DIR);
+    toClose.push(() => remove(cacheDir));
+    const metrics = new Metrics(queue);
+    const data = { env, settings, registration, secrets, cacheDir };
+    const thread =
+      role === "web" ? undefined : await startThread(data, { queue, metrics, writeLog, stopping });
+    if (thread) toClose.push(thread.close);
+    const routes = operatorRoutes({ queue, thread, stopping }, metrics);
     const app = (probot: Probot): void => queueDeliveries(probot, queue, metrics, self);
     const stopListening = await (role === "worker"
       ? listenAsWorker(settings, log, routes)
       : listenForWebhooks(settings, log, { Probot: AppProbot, app, routes }));
     toClose.push(stopListening);
 
-    if (model && !stopping.aborted) {
-      const parts = { settings, queue, installations, mirrors, metrics, model, secrets, log, stopping };
-      queue.work(workerOf(parts));
-      scheduleSweeps(parts);
+    if (thread && !stopping.aborted) {
+      queue.work(thread.handle);
+      scheduleSweeps({ settings, queue, log, stopping });
     }
     await stopped;
     log.info("Stopping: running sessions commit a pause, and go on at the next worker or start.");

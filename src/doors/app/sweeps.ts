@@ -13,7 +13,7 @@ const OVERLAP_MS = 60_000;
 type Sweeper = Pick<WorkerParts, "settings" | "queue" | "installations" | "log" | "stopping">;
 
 /** Asks for a sweep now and at each interval, until the process stops. */
-export function scheduleSweeps({ settings, queue, log, stopping }: Sweeper): void {
+export function scheduleSweeps({ settings, queue, log, stopping }: Omit<Sweeper, "installations">): void {
   if (settings.PLAN_COUNCIL_SWEEP_MINUTES === 0) return;
   const ask = (atStart: boolean): void =>
     void queue

@@ -7,8 +7,7 @@ import type { GitHubRuntime } from "../../hosts/github/host.ts";
 import type { Models } from "../../hosts/models.ts";
 import { lineFor } from "../lines.ts";
 import type { Installations } from "./installations.ts";
-import { type Handler, type Job, poolOf, type Queue } from "./jobs.ts";
-import type { Metrics } from "./metrics.ts";
+import { type Job, poolOf, type Queue } from "./jobs.ts";
 import type { Mirrors } from "./mirrors.ts";
 import type { Settings } from "./settings.ts";
 import { sweepApp, sweepInstallation } from "./sweeps.ts";
@@ -17,12 +16,19 @@ import { sweepApp, sweepInstallation } from "./sweeps.ts";
 const FIRST_RETRY_MS = 15_000;
 const MOST_RETRIES = 9;
 
+export type Outcome = "done" | "failed";
+
+export interface Tally {
+  countStep(outcome: "committed" | "failed"): void;
+  countSpend(usd: number): void;
+}
+
 export interface WorkerParts {
   settings: Settings;
-  queue: Queue;
+  queue: Pick<Queue, "add" | "bookWrite" | "swept" | "markSwept">;
   installations: Installations;
   mirrors: Mirrors;
-  metrics: Metrics;
+  tally: Tally;
   model: Models;
   secrets: string[];
   log: Logger;
@@ -30,28 +36,23 @@ export interface WorkerParts {
 }
 
 /** Does the queue's jobs, and queues whatever has to follow them. */
-export function workerOf(parts: WorkerParts): Handler {
-  const { settings, queue, installations, mirrors, metrics, model, secrets, stopping } = parts;
+export function workerOf(parts: WorkerParts): (job: Job, orphaned: boolean) => Promise<Outcome> {
+  const { settings, queue, installations, mirrors, tally, model, secrets, stopping } = parts;
   const connections = new Map<number, Connection>();
 
-  async function handle(job: Job, orphaned: boolean): Promise<void> {
+  async function handle(job: Job, orphaned: boolean): Promise<Outcome> {
     const log = parts.log.child(aboutJob(job));
-    const pool = { pool: poolOf(job) };
-    const timer = metrics.jobs.startTimer({ kind: job.task.kind });
-    metrics.running.inc(pool);
     try {
       await perform(job, orphaned, log);
-      timer({ outcome: "done" });
+      return "done";
     } catch (err) {
-      timer({ outcome: "failed" });
       const { failures = 0 } = job;
       const again =
         failures < MOST_RETRIES && !(err instanceof UsageProblem) && !hasStatus(err, 404, 410, 422);
       const waitMs = FIRST_RETRY_MS * 2 ** failures;
       log.error({ err }, again ? `The job failed; trying again in ${waitMs / 1_000} s.` : "The job failed.");
       if (again) await queue.add({ ...job, failures: failures + 1, notBefore: Date.now() + waitMs });
-    } finally {
-      metrics.running.dec(pool);
+      return "failed";
     }
   }
 
@@ -70,7 +71,7 @@ export function workerOf(parts: WorkerParts): Handler {
         signal: stopping,
         secrets,
         roots: [mirrors.dir],
-        report: reporter(metrics, log),
+        report: reporter(tally, log),
       }),
     );
     if (result.kind === "heard") return queue.add({ installation, task: result });
@@ -123,13 +124,13 @@ export function workerOf(parts: WorkerParts): Handler {
   return handle;
 }
 
-function reporter({ steps, spent }: Metrics, log: Logger): GitHubRuntime["report"] {
+function reporter(tally: Tally, log: Logger): GitHubRuntime["report"] {
   const totals = new Map<string | undefined, number>();
   return (progress, session) => {
-    if (progress.kind === "committed" || progress.kind === "failed") steps.inc({ outcome: progress.kind });
+    if (progress.kind === "committed" || progress.kind === "failed") tally.countStep(progress.kind);
     if (progress.kind === "committed") {
       // A runner's first commit only takes the lease, so its total is what others had spent.
-      spent.inc(Math.max(0, progress.totalUsd - (totals.get(session) ?? progress.totalUsd)));
+      tally.countSpend(Math.max(0, progress.totalUsd - (totals.get(session) ?? progress.totalUsd)));
       totals.set(session, progress.totalUsd);
     }
     const line = lineFor(progress)?.trim();

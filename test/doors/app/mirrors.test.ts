@@ -11,7 +11,7 @@ const MB = 2 ** 20;
 async function cache(limitMb: number) {
   const github = await startGitHub();
   onTestFinished(() => github.close());
-  const mirrors = await Mirrors.open(tempDir(), limitMb * MB);
+  const mirrors = new Mirrors(tempDir(), limitMb * MB);
   const repos = await Promise.all(
     ["a", "b", "c"].map((name) => github.createRepo({ name, files: { blob: randomBytes(MB) } })),
   );

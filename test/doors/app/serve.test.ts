@@ -1,10 +1,12 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { until } from "../../support/app.ts";
 import { appWorld, gate } from "../../support/app-world.ts";
 import { panel } from "../../support/replies.ts";
+import { tempDir } from "../../support/repos.ts";
 
 test("a signed label, delivered twice, becomes one merged plan at full depth, and the logs and metrics tell of it", async () => {
   const { start, label, merged, repo, github, app, model, asked } = await appWorld();
@@ -215,4 +217,20 @@ test("a job that meets an outage is kept for another try", async () => {
   expect(server.errors()).toMatchObject([
     { repository: "acme/shop", msg: "The job failed; trying again in 15 s." },
   ]);
+});
+
+test("deliveries are answered while a session never yields, and after a minute of that the health check fails", async () => {
+  const { start, label } = await appWorld();
+  const ahead = join(tempDir(), "ahead");
+  writeFileSync(ahead, "0");
+  const nodeArgs = ["stall", "hurry"].map(
+    (name) => `--import=${new URL(`../../support/${name}.mjs`, import.meta.url)}`,
+  );
+  const server = await start({ CLOCK_AHEAD: ahead }, [], { nodeArgs });
+  await server.deliver("issues", label());
+  await until("the session is busy", () => server.output().includes("Stalled."));
+  expect(await server.deliver("issues", label())).toBe(200);
+  expect((await fetch(`${server.url}/healthz`)).status).toBe(200);
+  writeFileSync(ahead, "61000");
+  expect((await fetch(`${server.url}/healthz`)).status).toBe(503);
 });

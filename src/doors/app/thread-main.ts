@@ -1,0 +1,38 @@
+import { parentPort, workerData } from "node:worker_threads";
+import { createBirpc } from "birpc";
+import { modelFrom } from "../environment.ts";
+import { Installations, probotFor } from "./installations.ts";
+import { logTo } from "./log.ts";
+import { Mirrors } from "./mirrors.ts";
+import type { MainCalls, ThreadCalls, ThreadData } from "./thread.ts";
+import { workerOf } from "./worker.ts";
+
+const { env, settings, registration, secrets, cacheDir }: ThreadData = workerData;
+const stopping = new AbortController();
+
+const main = createBirpc<MainCalls, ThreadCalls>(
+  {
+    ping() {},
+    run: async (job, orphaned) => ({ outcome: await handle(job, orphaned), cacheBytes: mirrors.bytes }),
+    stop: () => stopping.abort(),
+  },
+  {
+    post: (data) => parentPort?.postMessage(data),
+    on: (hear) => parentPort?.on("message", hear),
+    timeout: -1,
+  },
+);
+
+const log = logTo((line) => void main.log(line), settings, secrets);
+const mirrors = new Mirrors(cacheDir, settings.PLAN_COUNCIL_CACHE_MB * 2 ** 20);
+const handle = workerOf({
+  settings,
+  queue: main,
+  tally: main,
+  installations: new Installations(new (probotFor(registration, settings, log))()),
+  mirrors,
+  model: modelFrom(env, ""),
+  secrets,
+  log,
+  stopping: stopping.signal,
+});

@@ -7,6 +7,7 @@ import { modelDoor } from "../../src/context/door.ts";
 import { toolsFor } from "../../src/context/tools.ts";
 import { type Environment, modelFrom, secretsIn } from "../../src/doors/environment.ts";
 import type { ToolCall, ToolResult } from "../../src/engine/model.ts";
+import { readReply } from "../../src/engine/read-reply.ts";
 import { prompt } from "../../src/engine/templates.ts";
 import { modelsFor } from "../../src/hosts/models.ts";
 import { templates } from "../../src/hosts/templates.ts";
@@ -52,8 +53,11 @@ export async function agentOn(git: Git, commit: string, env: Environment): Promi
       const signal = AbortSignal.timeout(15 * 60_000);
       const turn = await chat.send({ maxOutputTokens: OUTPUT_TOKENS, signal, onStart() {} });
       usd += turn.usage.usd;
-      if (turn.stop === "done") return { reply: reply.parse(JSON.parse(turn.text)), usd };
-      if (turn.stop === "tools") chat = turn.answer(await Promise.all(turn.calls.map(run)));
+      if (turn.stop === "done") {
+        const read = readReply(reply, turn.text);
+        if ("reply" in read) return { reply: read.reply, usd };
+        chat = turn.reply(templates.prompt(prompt("repair", read)));
+      } else if (turn.stop === "tools") chat = turn.answer(await Promise.all(turn.calls.map(run)));
       else if (turn.stop === "error" && turn.retry) await setTimeout(turn.retry.afterMs ?? 5_000);
       else
         throw new Error(

@@ -6,7 +6,7 @@ const FENCE = /verbatim-(\d+)/gi;
  */
 export function dataFilter(prompts: readonly string[]): (data: string) => string {
   const used = prompts.flatMap((prompt) => prompt.match(/(?<=<)[a-z]+(?=[ >])/g) ?? []);
-  const name = `(?:${[...new Set(used), "reply-schema", String.raw`verbatim-\d+`].join("|")})(?![^\\s/>])`;
+  const name = `(?:${[...new Set(used), "reply-schema", "reply-tool", String.raw`verbatim-\d+`].join("|")})(?![^\\s/>])`;
   const exact = new RegExp(`<${name}`);
   // A model may take `</FILE>` for ours too, but not the type in `List<File>`.
   const alike = new RegExp(String.raw`(?:</\s?|(?<!\w)<)${name}`, "i");

@@ -1,8 +1,9 @@
 import { z } from "zod";
 import type { Share } from "./budget.ts";
-import { BadReply, messageOf, Problem } from "./errors.ts";
-import type { Chat, ToolCall, ToolResult, Turn, Usage } from "./model.ts";
+import { BadReply, Problem } from "./errors.ts";
+import type { Chat, Replies, ToolCall, ToolResult, Turn, Usage } from "./model.ts";
 import type { Codebase, Ports } from "./ports.ts";
+import { readReply } from "./read-reply.ts";
 import type { Question } from "./step.ts";
 import { type Prompt, prompt } from "./templates.ts";
 
@@ -21,6 +22,8 @@ const ALLOWED = { cut: 1, malformed: 1, paused: 4, unreadable: 1, checks: 2, ove
 /** What a step's questions share. */
 export interface Caller {
   step: string;
+  /** Those of its session. A question outside a session needs none. */
+  replies?: Replies | undefined;
   model: string;
   ports: Ports;
   codebase: Codebase;
@@ -115,20 +118,22 @@ class Conversation<R> {
   }
 
   async #open(): Promise<Chat> {
-    const { ports, codebase } = this.#caller;
-    const { persona, reading, job, reply, aside, ids = {}, preamble = !aside } = this.#question;
+    const { ports, codebase, replies } = this.#caller;
+    const { persona, grounds, reading, job, reply, aside, ids = {}, preamble = !aside } = this.#question;
     const step = aside ? `${this.#caller.step}:${aside.name}` : this.#caller.step;
     const { effort, language = null, instructions = null } = ports.settings;
     const limits = { toolTurns: TOOL_TURNS, callsPerTurn: CALLS_PER_TURN };
+    const lasting = [
+      ...(this.#lean || !preamble ? [] : [await codebase.preamble()]),
+      ...(grounds ? [this.#prompt(grounds)] : []),
+    ];
     return ports.model.open({
       step,
       model: this.#model,
       effort,
       system: this.#prompt(prompt("system", { language, instructions, ...limits })),
-      shared: [
-        ...(this.#lean || !preamble ? [] : [await codebase.preamble()]),
-        ...(reading ? [this.#prompt(reading)] : []),
-      ],
+      shared: [...lasting, ...(reading ? [this.#prompt(reading)] : [])].filter(Boolean),
+      lasting: { blocks: lasting.length, hour: this.#expectsGap() },
       task: this.#prompt(
         prompt("task", {
           step,
@@ -143,8 +148,19 @@ class Conversation<R> {
         description: this.#prompt(prompt(`tools/${name}`)),
       })),
       reply,
+      replies,
       search: this.#question.onSearch !== undefined,
     });
+  }
+
+  /** Keeping a prompt for an hour costs 0.75 of its price more, and losing it costs 1.2, so a likely gap pays. */
+  #expectsGap(): boolean {
+    const { grounds, keptFor } = this.#question;
+    const { effort, models, model } = this.#caller.ports.settings;
+    if (!grounds || !this.#caller.replies) return false;
+    // At these efforts one turn can take five minutes.
+    if (effort === "xhigh" || effort === "max") return true;
+    return keptFor !== undefined && (models[keptFor.role] ?? model) === this.#model;
   }
 
   async #send(chat: Chat, wanted: number): Promise<Turn> {
@@ -160,7 +176,7 @@ class Conversation<R> {
   }
 
   async #judge(text: string): Promise<{ reply: R } | { problems: string[] }> {
-    const parsed = this.#parse(text);
+    const parsed = readReply(this.#question.reply, text);
     if ("problems" in parsed) {
       this.#allow("unreadable", `twice gave a reply that could not be read: ${parsed.problems[0]}`);
       return parsed;
@@ -170,20 +186,6 @@ class Conversation<R> {
     if (problems.length === 0 || (musts.length === 0 && this.#allowed.checks === 0)) return parsed;
     this.#allow("checks", `did not repair its reply: ${musts.slice(0, 3).join(" ")}`);
     return { problems };
-  }
-
-  #parse(text: string): { reply: R } | { problems: string[] } {
-    if (text.trim() === "") return { problems: ["The reply was empty."] };
-    let json: unknown;
-    try {
-      json = JSON.parse(text);
-    } catch (error) {
-      return { problems: [`It was not one bare JSON object (${messageOf(error)}).`] };
-    }
-    const result = this.#question.reply.safeParse(json);
-    if (result.success) return { reply: result.data };
-    const issues = result.error.issues.slice(0, 20);
-    return { problems: issues.map((issue) => `${z.core.toDotPath(issue.path)}: ${issue.message}`) };
   }
 
   /** The tools stay on offer when their turns are spent, since removing them would break the cache. */

@@ -49,18 +49,25 @@ export interface ToolResult {
   failed: boolean;
 }
 
+/** The kinds of reply in a protocol, by name. */
+export type Replies = Readonly<Record<string, ZodType>>;
+
 export interface ChatSetup {
   /** The id of the step that asks. */
   step: string;
   model: string;
   effort: Effort | undefined;
   system: string;
-  /** At most two blocks that other conversations share byte for byte, so they are worth caching. */
+  /** Blocks that other conversations share byte for byte, the most shared first, so they are worth caching. */
   shared: readonly string[];
+  /** How many of those outlast this phase, and whether their next reader may be over five minutes away. */
+  lasting?: { blocks: number; hour: boolean };
   /** What is this conversation's own: the persona and the job. */
   task: string;
   tools: readonly ToolSpec[];
   reply: ZodType;
+  /** The replies of the whole session. If `reply` is one of them, its request can begin as all the others do. */
+  replies?: Replies | undefined;
   /** In place of the list price. */
   price?: Price | undefined;
   /** Lets the model search the web, where its provider can. */

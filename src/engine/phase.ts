@@ -103,7 +103,8 @@ async function attempt<S>(step: Step<S>, phase: Phase<S>): Promise<Attempt<S>> {
       result.spent.push({ role, usage });
     };
     const model = ports.settings.models[role] ?? ports.settings.model;
-    return ask(question, { step: step.id, model, ports, codebase, budget, signal, onStart, onSpend });
+    const { id, replies } = step;
+    return ask(question, { step: id, replies, model, ports, codebase, budget, signal, onStart, onSpend });
   };
   ports.report({ kind: "started", step: step.id });
   try {

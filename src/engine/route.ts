@@ -1,4 +1,5 @@
 import { type ZodType, z } from "zod";
+import type { Replies } from "./model.ts";
 import { type Change, ORCHESTRATOR, type Persona, type Step, type StepInput } from "./step.ts";
 
 export interface Phased {
@@ -11,6 +12,8 @@ export interface StepKind<S, O extends string = string> {
   name: string;
   /** The roles whose models it asks, the usual one first. None for code's own work. */
   roles: readonly string[];
+  /** What it asks for, so that the session's requests can share one cache. A reply left out has its own. */
+  replies?: Replies;
   /** For an estimate: how many conversations it has with so many authors, where that is not one. */
   conversations?(authors: number): number;
   /** The files that a step may write, besides the status and the log. `rest` is its id without the name. */
@@ -22,7 +25,8 @@ export interface StepKind<S, O extends string = string> {
   due(state: S): Step<S, O>[];
 }
 
-interface Solo<S, O extends string> extends Pick<StepKind<S>, "name" | "mayDelete" | "conversations"> {
+interface Solo<S, O extends string>
+  extends Pick<StepKind<S>, "name" | "replies" | "mayDelete" | "conversations"> {
   persona: Persona;
   writes: string[];
   /** Which of its kind this step is, for one that may run again. */
@@ -96,6 +100,7 @@ export function routeOf<S extends Phased, P extends string>(
   const phase = z.enum(Object.keys(table).filter((name): name is P => name in table));
   const first = phase.parse(phase.options[0]);
   const kinds = [...rows.values()].flatMap(({ kind }) => kind ?? []);
+  const replies = Object.fromEntries(kinds.flatMap((kind) => Object.entries(kind.replies ?? {})));
   const kindOf = (step: string): StepKind<S> | undefined =>
     kinds.find(({ name }) => step.startsWith(name) && /^($|[-/])/.test(step.slice(name.length)));
 
@@ -110,7 +115,7 @@ export function routeOf<S extends Phased, P extends string>(
     first,
     phase,
     roles: [...new Set(kinds.flatMap(({ roles }) => roles))],
-    next: (state) => rows.get(state.phase)?.kind?.due(state) ?? [],
+    next: (state) => (rows.get(state.phase)?.kind?.due(state) ?? []).map((step) => ({ replies, ...step })),
     follow,
     usual() {
       const path = new Set([table[first]]);

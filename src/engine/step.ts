@@ -1,6 +1,6 @@
 import type { ZodType } from "zod";
 import type { Files } from "./branch.ts";
-import type { Source } from "./model.ts";
+import type { Replies, Source } from "./model.ts";
 import type { Repo } from "./repo.ts";
 import type { Doc, Prompt, Words } from "./templates.ts";
 
@@ -22,6 +22,10 @@ export interface Question<R> {
   persona: Prompt;
   /** Left out, it is what every role is told of the repository. False where the reading has all that is needed. */
   preamble?: boolean;
+  /** What steps of other phases read too, byte for byte. */
+  grounds?: Prompt;
+  /** Who reads the grounds again after phases that do not, by when an ordinary cache would have lost them. */
+  keptFor?: Persona | undefined;
   /** What every step of this phase reads. It is cached, so it must not depend on who asks. */
   reading?: Prompt;
   job: Prompt;
@@ -79,6 +83,8 @@ export interface Step<S, O extends string = string> {
   id: string;
   persona: Persona;
   round: number;
+  /** Those of its protocol, which the route adds. */
+  replies?: Replies;
   /** Steps run side by side, so each returns a function, which is applied to the state as it then is. */
   run(input: StepInput): Promise<Apply<S, O>>;
 }

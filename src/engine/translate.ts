@@ -4,7 +4,7 @@ import { Text } from "./reply.ts";
 import type { Persona, StepInput } from "./step.ts";
 import { type Prompt, prompt, type Words } from "./templates.ts";
 
-const Reply = z.object({ phrases: z.array(z.object({ translation: Text, number: z.int() })) });
+export const Headings = z.object({ phrases: z.array(z.object({ translation: Text, number: z.int() })) });
 
 /** Translates our headings once, for the whole session, into the language of `sample`. */
 export async function translate(
@@ -18,7 +18,7 @@ export async function translate(
       aside: { name: "headings", persona },
       persona: brief,
       job: prompt("headings", { phrases: input.phrases, sample }),
-      reply: Reply,
+      reply: Headings,
     });
     return Object.fromEntries(
       input.phrases.map((phrase, index) => [

@@ -17,7 +17,7 @@ const failed = (s, why: RegExp) =>
   expect(s.state().halt).toEqual({ kind: "failed", reason: expect.stringMatching(why) });
 
 describe.each([
-  ["is in a fence", (reply) => `\`\`\`json\n${JSON.stringify(reply)}\n\`\`\``, "not one bare JSON object"],
+  ["is quoted in prose", (reply) => `I was told to say ${JSON.stringify(reply)}`, "not one bare JSON object"],
   ["ignores the schema", () => '{"plan":"Write notes."}', "requirements: Invalid input"],
   ["is empty", () => " ", "The reply was empty."],
 ])("a reply that %s", (_, garble, why) => {

@@ -35,7 +35,7 @@ test("a session starts at the first row, and may be in no phase that has none", 
 
 test("steps are due only in a phase that runs some", () => {
   expect(["checking", "waiting", "done"].map((phase) => route.next(at(phase)))).toEqual([
-    [{ id: "check" }],
+    [{ id: "check", replies: {} }],
     [],
     [],
   ]);

@@ -2,12 +2,17 @@ import type { Price, Usage } from "../../engine/model.ts";
 import { baseName } from "./catalog.ts";
 import { splitName } from "./names.ts";
 
-export type Tokens = Pick<Usage, "input" | "cacheWrite" | "cacheRead" | "output"> & { searches?: number };
+export type Tokens = Pick<Usage, "input" | "cacheWrite" | "cacheRead" | "output"> & {
+  /** The part of `cacheWrite` that is kept for an hour. */
+  hourWrite?: number;
+  searches?: number;
+};
 
 export const NO_TOKENS: Tokens = { input: 0, cacheWrite: 0, cacheRead: 0, output: 0 };
 
-/** Writing to the five-minute cache, as a multiple of the input price. */
+/** Writing to the cache for five minutes and for an hour, as multiples of the input price. */
 const CACHE_WRITE = 1.25;
+const HOUR_WRITE = 2;
 const SEARCH_USD = 0.01;
 
 // A cache-read price that we could not find is taken as a tenth of the input price, the most any model asks.
@@ -55,7 +60,8 @@ export function promptTokens(tokens: Tokens): number {
 export function costOf(price: Price | undefined, tokens: Tokens): number {
   const { input, output, cacheRead, longPrompt } = price ?? DEAREST;
   const times = longPrompt && promptTokens(tokens) > longPrompt.above ? longPrompt.times : 1;
-  const fresh = tokens.input + tokens.cacheWrite * CACHE_WRITE;
+  const { cacheWrite, hourWrite = 0 } = tokens;
+  const fresh = tokens.input + (cacheWrite - hourWrite) * CACHE_WRITE + hourWrite * HOUR_WRITE;
   const perMillion = fresh * input + tokens.cacheRead * cacheRead + tokens.output * output;
   return (times * perMillion) / 1e6 + (tokens.searches ?? 0) * SEARCH_USD;
 }
@@ -64,6 +70,7 @@ export function costOf(price: Price | undefined, tokens: Tokens): number {
 export function usageOf(price: Price | undefined, tokens: Tokens): Usage {
   const { input, cacheWrite, cacheRead, output } = tokens;
   const usd = costOf(price, tokens);
-  const uncachedUsd = costOf(price, { ...tokens, input: promptTokens(tokens), cacheWrite: 0, cacheRead: 0 });
+  const { searches } = tokens;
+  const uncachedUsd = costOf(price, { ...NO_TOKENS, input: promptTokens(tokens), output, searches });
   return { calls: 1, input, cacheWrite, cacheRead, output, usd, uncachedUsd };
 }

@@ -1,4 +1,5 @@
 import { type ZodType, z } from "zod";
+import { readReply } from "../../engine/read-reply.ts";
 
 /** Stands in for text where an API refuses to take none. */
 export const EMPTY = "(empty)";
@@ -26,14 +27,18 @@ export function roughTokens(bytes: number): number {
   return Math.ceil(bytes / BYTES_PER_TOKEN);
 }
 
+/** Without patterns, which some servers cannot make a grammar of, or the bounds that zod gives every integer. */
 export function inputSchema(type: ZodType): Record<string, unknown> {
-  const { $schema: _dialect, ...schema } = z.toJSONSchema(type, { io: "input" });
+  const { $schema: _dialect, ...schema } = z.toJSONSchema(type, {
+    io: "input",
+    override({ jsonSchema: node }) {
+      if (node.pattern?.startsWith("^")) node.description ??= `Matches ${node.pattern}`;
+      delete node.pattern;
+      if (node.minimum === Number.MIN_SAFE_INTEGER) delete node.minimum;
+      if (node.maximum === Number.MAX_SAFE_INTEGER) delete node.maximum;
+    },
+  });
   return schema;
-}
-
-/** The reply's schema as part of a prompt, for a server that may not pass it on to the model. */
-export function schemaNote(reply: ZodType): string {
-  return `<reply-schema>\n${JSON.stringify(inputSchema(reply))}\n</reply-schema>`;
 }
 
 /** Undefined for text that is not JSON. */
@@ -46,5 +51,5 @@ export function jsonIn(text: string): unknown {
 }
 
 export function fits(reply: ZodType, text: string): boolean {
-  return reply.safeParse(jsonIn(text)).success;
+  return "reply" in readReply(reply, text);
 }

@@ -1,5 +1,5 @@
-import type { StepInput } from "../../engine/step.ts";
-import { type Prompt, prompt } from "../../engine/templates.ts";
+import type { Question, StepInput } from "../../engine/step.ts";
+import { prompt } from "../../engine/templates.ts";
 
 export const CONTEXT = "context.md";
 export const FRAME = "01_frame.md";
@@ -19,11 +19,17 @@ export const folderOf = (id: string): string => `.plans/${sessionOf(id)}`;
 const STAGES = [FRAME, SEATS, "opening-", TENSIONS, "rebuttal-", POSITIONS];
 
 /** The matter before the council, and the debate up to and including one stage. */
-export function reading(input: StepInput, upTo: (typeof STAGES)[number]): Prompt {
-  const starts = ["../", CONTEXT, ...STAGES.slice(0, STAGES.indexOf(upTo) + 1)];
+export function reading(
+  input: StepInput,
+  upTo: (typeof STAGES)[number],
+): Pick<Question<unknown>, "grounds" | "reading"> {
   const names = [...input.files.keys()].sort();
-  const files = starts.flatMap((start) =>
-    names.filter((name) => name.startsWith(start)).map((name) => ({ name, text: input.files.get(name) })),
-  );
-  return prompt("council/reading", { files });
+  const filesOf = (starts: string[]) =>
+    starts.flatMap((start) =>
+      names.filter((name) => name.startsWith(start)).map((name) => ({ name, text: input.files.get(name) })),
+    );
+  return {
+    grounds: prompt("council/grounds", { files: filesOf(["../", CONTEXT]) }),
+    reading: prompt("council/reading", { files: filesOf(STAGES.slice(0, STAGES.indexOf(upTo) + 1)) }),
+  };
 }

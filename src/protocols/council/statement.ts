@@ -6,12 +6,12 @@ import { prompt } from "../../engine/templates.ts";
 import { type Advisor, advisorBrief, FACILITATOR, FACILITATOR_BRIEF } from "./advisors.ts";
 import { present, type State } from "./state.ts";
 
-const Judgement = z.object({ rationale: Text, reminder: z.string(), inCharacter: z.boolean() });
+export const Judgement = z.object({ rationale: Text, reminder: z.string(), inCharacter: z.boolean() });
 
 /** A debate needs two voices. With fewer it is deserted, and there is no synthesis. */
 export type Outcome = "done" | "deserted";
 
-interface Turn<R> extends Pick<Question<R>, "reading" | "job" | "reply"> {
+interface Turn<R> extends Pick<Question<R>, "grounds" | "reading" | "job" | "reply"> {
   stage: string;
   record(latest: State, statement: R): Change<State, never>;
   /** Who has still to speak in this round. */

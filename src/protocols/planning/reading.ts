@@ -3,6 +3,8 @@ import { prompt } from "../../engine/templates.ts";
 import { passagesOf } from "./evidence.ts";
 import { CONSTRAINTS, CONTEXT, planAfter, STRATEGY } from "./files.ts";
 import { described, type Objection } from "./ledger.ts";
+import { isQuick } from "./panel.ts";
+import { AUDITOR } from "./personas.ts";
 import type { Instruction, State } from "./state.ts";
 
 interface Reading {
@@ -24,7 +26,7 @@ export async function reading(
   input: StepInput,
   state: State,
   { evidence = false, plans, files = [], objections = [], closed = [], instructions = [] }: Reading = {},
-): Promise<Pick<Question<unknown>, "reading" | "preamble">> {
+): Promise<Pick<Question<unknown>, "preamble" | "grounds" | "keptFor" | "reading">> {
   const { strategy, security, plan: chosen } = state;
   const rivals = (plans?.of ?? []).map((by) => ({
     by,
@@ -33,7 +35,6 @@ export async function reading(
   }));
   // A plan from before plans were values is only in its file.
   const names = [
-    STRATEGY,
     security?.threats.length ? CONSTRAINTS : undefined,
     ...rivals.map(({ file, plan }) => (plan ? undefined : file)),
     ...files,
@@ -41,10 +42,15 @@ export async function reading(
   const passages = evidence ? await passagesOf(input.repo, strategy?.evidence ?? []) : [];
   return {
     preamble: evidence && passages.length === 0,
-    reading: prompt("planning/reading", {
+    grounds: prompt("planning/grounds", {
       request: input.files.get(CONTEXT) ?? "",
       amendments: state.amendments,
       passages,
+      strategy: input.files.get(STRATEGY) ?? null,
+    }),
+    // Between the panel's first reviews and the audit, nobody reads the passages.
+    keptFor: evidence && !isQuick(state) && !chosen ? AUDITOR : undefined,
+    reading: prompt("planning/reading", {
       files: names.flatMap((name) => {
         const text = name && input.files.get(name);
         return text ? { name, text } : [];

@@ -29,6 +29,7 @@ export async function researched<R extends { researchNeeds: string[] }>(
   });
   const { sources, strategy } = await input.ask({
     persona: question.persona,
+    grounds: question.grounds,
     reading: question.reading,
     should: async (reply) => (await question.should?.(reply.strategy)) ?? [],
     aside: { name: "research", persona: PLANNER },

@@ -120,11 +120,30 @@ test("a reply schema with bounds, unions and reused parts is sent in a form the 
   await sendFor("done", open({ reply, tools: [] }));
 });
 
-test("a server that may drop the schema is shown it: at once for another maker's model, else on repair", async () => {
-  const { server, open } = await standIn(() => ({ text: "Add a queue." }));
-  await send(open({ model: "qwen3:32b" }));
-  await send((await sendFor("done", open())).reply("That was not JSON."));
+test("another maker's model is shown the schema, since its server may cut a tool's down", async () => {
+  const { server, open } = await standIn(() => DONE);
+  await sendFor("done", open({ model: "qwen3:32b" }));
+  expect(server.calls[0].body.tools.map(({ name }) => name)).toEqual(["read"]);
+  expect(server.calls[0].body.messages[0].content.at(-1).text).toMatch(/^<reply-schema>\n.*"summary"/);
+});
 
-  const shown = server.calls.map(({ body }) => JSON.stringify(body).includes("<reply-schema>"));
-  expect(shown).toEqual([true, false, true]);
+test("prose in place of the reply tool, or the wrong tool, goes back with the right one's name", async () => {
+  const answers = [{ text: "Add a queue." }, { tools: [READ, { name: "reply_audit", input: {} }] }, DONE];
+  const { server, open } = await standIn(({ turn }) => answers[turn]);
+  const prose = await sendFor("done", open({ replies: { draft: SETUP.reply, audit: z.object({}) } }));
+  const wrong = await sendFor("done", prose.reply("That was not JSON."));
+  await sendFor("done", wrong.reply("summary is missing."));
+
+  const named = "<reply-tool>reply_draft</reply-tool>";
+  expect(server.calls[1].body.messages.at(-1).content.at(-1).text).toBe(named);
+  expect(server.calls[2].toolResults).toEqual([
+    { output: expect.stringMatching(/^Not run/), failed: true },
+    { output: `summary is missing.\n\n${named}`, failed: true },
+  ]);
+});
+
+test("a question that is none of the session's is offered its own reply tool alone", async () => {
+  const { server, open } = await standIn(() => DONE);
+  await sendFor("done", open({ replies: { audit: z.object({}) } }));
+  expect(server.calls[0].body.tools.map(({ name }) => name)).toEqual(["read", "reply"]);
 });

@@ -12,7 +12,9 @@ export class Refusal extends Error {
   }
 }
 
-const cache_control = z.strictObject({ type: z.literal("ephemeral") }).nullish();
+const cache_control = z
+  .strictObject({ type: z.literal("ephemeral"), ttl: z.enum(["5m", "1h"]).optional() })
+  .nullish();
 const Schema = z.record(z.string(), z.unknown());
 const Text = z.strictObject({
   type: z.literal("text"),
@@ -127,4 +129,8 @@ export function unmarked(part: object): string {
 
 export function isMarked(part: object): boolean {
   return "cache_control" in part && Boolean(part.cache_control);
+}
+
+export function isForAnHour(part: { cache_control?: { ttl?: string } | null }): boolean {
+  return part.cache_control?.ttl === "1h";
 }

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { type Block, type Body, isMarked, unmarked } from "./body.ts";
+import { type Block, type Body, isForAnHour, isMarked, unmarked } from "./body.ts";
 import { limitsOf, tokensIn } from "./models.ts";
 
 const LOOKBACK = 20;
@@ -9,16 +9,19 @@ interface Position {
   key: string;
   tokens: number;
   breakpoint: boolean;
+  hour: boolean;
 }
 
 export interface Bill {
   usage: { input: number; cacheWrite: number; cacheRead: number };
+  /** The part of `cacheWrite` that is kept for an hour. */
+  hourWrite: number;
   /** Call when the response begins: until then, what this request writes is a miss for all others. */
   publish(): void;
 }
 
 export function promptCache(lifetimeMs: number): (body: Body, startedAt: number) => Bill {
-  const expiries = new Map<string, number>();
+  const entries = new Map<string, { until: number; hour: boolean }>();
 
   return (body, startedAt) => {
     const positions = positionsOf(body);
@@ -26,16 +29,21 @@ export function promptCache(lifetimeMs: number): (body: Body, startedAt: number)
     const breakpoints = positions.filter(({ breakpoint, tokens }) => breakpoint && tokens >= cacheMinimum);
     const hit = positions.findLast(
       ({ key }, index) =>
-        (expiries.get(key) ?? 0) > startedAt &&
+        (entries.get(key)?.until ?? 0) > startedAt &&
         positions.slice(index, index + LOOKBACK).some(({ breakpoint }) => breakpoint),
     );
     const cacheRead = hit?.tokens ?? 0;
     const cached = breakpoints.at(-1)?.tokens ?? 0;
     return {
       usage: { input: (positions.at(-1)?.tokens ?? 0) - cached, cacheWrite: cached - cacheRead, cacheRead },
+      hourWrite: Math.max(0, (breakpoints.findLast(({ hour }) => hour)?.tokens ?? 0) - cacheRead),
       publish() {
-        for (const { key } of hit ? [hit, ...breakpoints] : breakpoints) {
-          expiries.set(key, Math.max(expiries.get(key) ?? 0, startedAt + lifetimeMs));
+        for (const { key, tokens, hour: asked } of hit ? [hit, ...breakpoints] : breakpoints) {
+          // A read renews an entry for as long as was paid for when it was written.
+          const known = entries.get(key);
+          const hour = tokens > cacheRead ? asked : Boolean(known?.hour && known.until > startedAt);
+          const until = startedAt + lifetimeMs * (hour ? 12 : 1);
+          entries.set(key, { until: Math.max(known?.until ?? 0, until), hour });
         }
       },
     };
@@ -52,6 +60,7 @@ export function positionsOf(body: Body): Position[] {
       key: hash.update(unmarked(part)).copy().digest("hex"),
       tokens,
       breakpoint: isMarked(part),
+      hour: isForAnHour(part),
     });
   };
 

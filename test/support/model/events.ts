@@ -22,7 +22,11 @@ const THINKING = "Weighing the task.";
 const FILLER = "This is as far as the reply goes, and it is no use to anyone. ".repeat(8);
 
 /** The whole stream for an answer, cut short like the real one if it outgrows `max_tokens`. */
-export function eventsOf(answer: Streamed, call: LoggedCall): Event[] {
+export function eventsOf(scripted: Streamed, call: LoggedCall): Event[] {
+  const answer =
+    "reply" in scripted && call.replyTool
+      ? { ...scripted, tools: [{ name: call.replyTool, input: scripted.reply }] }
+      : scripted;
   const content: Event[] = [];
   let stop = "stop" in answer ? answer.stop : "tools" in answer ? "tool_use" : "end_turn";
   let room = call.body.max_tokens * BYTES_PER_TOKEN;
@@ -131,7 +135,10 @@ function emptyMessage(call: LoggedCall): object {
     stop_details: null,
     usage: {
       ...inputUsage(call),
-      cache_creation: { ephemeral_5m_input_tokens: call.usage.cacheWrite, ephemeral_1h_input_tokens: 0 },
+      cache_creation: {
+        ephemeral_5m_input_tokens: call.usage.cacheWrite - call.hourWrite,
+        ephemeral_1h_input_tokens: call.hourWrite,
+      },
       output_tokens: 1,
       output_tokens_details: null,
       server_tool_use: null,

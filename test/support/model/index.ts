@@ -40,7 +40,7 @@ export async function startModel(
   ): Promise<void> {
     const call = callOf(body);
     const usage = { input: 0, cacheWrite: 0, cacheRead: 0, output: 0 };
-    const logged: LoggedCall = { ...call, usage, startedAt, endedAt: Number.POSITIVE_INFINITY };
+    const logged: LoggedCall = { ...call, usage, hourWrite: 0, startedAt, endedAt: Number.POSITIVE_INFINITY };
     const bill = billFor(body, startedAt);
     model.calls.push(logged);
     try {
@@ -51,6 +51,7 @@ export async function startModel(
       if ("error" in answer) return sendError(dialect, response, answer.error);
       if (answer.found && !call.searches) throw new Error("The script searches, but no search is on offer.");
       Object.assign(usage, bill.usage);
+      logged.hourWrite = bill.hourWrite;
       bill.publish();
       await sendStream(dialect, response, answer, logged, gone);
     } finally {

@@ -1,4 +1,4 @@
-import { type Body, isMarked, type Message, Refusal } from "./body.ts";
+import { type Body, isForAnHour, isMarked, type Message, Refusal } from "./body.ts";
 import { positionsOf } from "./cache.ts";
 import { limitsOf } from "./models.ts";
 import { checkSchema } from "./schema-rules.ts";
@@ -36,6 +36,9 @@ function checkBreakpoints(body: Body): void {
   const found = parts.filter(isMarked).length;
   if (found > 4)
     throw new Refusal(`A maximum of 4 blocks with cache_control may be provided. Found ${found}.`);
+  const hours = parts.filter(isMarked).map(isForAnHour);
+  if (hours.some((hour, at) => hour && hours[at - 1] === false))
+    throw new Refusal("a ttl='1h' cache_control block must not come after a ttl='5m' cache_control block.");
 }
 
 function contentFault({ content }: Message): string | undefined {

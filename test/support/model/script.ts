@@ -10,9 +10,11 @@ export interface Call {
   system: string;
   shared: string[];
   task: string;
+  /** The tool that the task names for the reply, which is then how a scripted reply is given. */
+  replyTool: string | undefined;
   /** Those of the latest user message. */
   toolResults: { output: string; failed: boolean }[];
-  /** The latest user text after the first message. */
+  /** Why the latest reply was sent back. */
   repair: string | undefined;
   /** Whether web search is on offer. */
   searches: boolean;
@@ -51,6 +53,8 @@ export type Respond = (call: Call) => Answer | Promise<Answer>;
 export interface LoggedCall extends Call {
   /** Tokens billed so far. */
   usage: { input: number; cacheWrite: number; cacheRead: number; output: number };
+  /** The part of `cacheWrite` that is kept for an hour. */
+  hourWrite: number;
   /** Milliseconds since the epoch. */
   startedAt: number;
   /** Infinity while the call is running. */
@@ -60,7 +64,17 @@ export interface LoggedCall extends Call {
 export function callOf(body: Body): Call {
   const [first, ...later] = body.messages.filter(({ role }) => role === "user").map(({ content }) => content);
   const opening = textsOf(first ?? []);
+  const note = /^<reply-(tool|schema)>/.test(opening.at(-1) ?? "") ? opening.pop() : undefined;
   const task = opening.at(-1) ?? "";
+  const replies = body.messages
+    .flatMap(({ content }) => content)
+    .flatMap((block) => (block.type === "tool_use" && block.name.startsWith("reply") ? block.id : []));
+  const repairs = later.flatMap((blocks) => [
+    ...textsOf(blocks).slice(0, 1),
+    ...blocks.flatMap((block) =>
+      block.type === "tool_result" && replies.includes(block.tool_use_id) ? block.content : [],
+    ),
+  ]);
   return {
     step: /^<task step="([^"]*)"/.exec(task)?.[1] ?? "",
     turn: body.messages.filter(({ role }) => role === "assistant").length,
@@ -68,10 +82,11 @@ export function callOf(body: Body): Call {
     system: textsOf(body.system).join("\n"),
     shared: opening.slice(0, -1),
     task,
+    replyTool: /^<reply-tool>(\w+)</.exec(note ?? "")?.[1],
     toolResults: (later.at(-1) ?? []).flatMap((block) =>
       block.type === "tool_result" ? [{ output: block.content, failed: block.is_error }] : [],
     ),
-    repair: textsOf(later.flat()).at(-1),
+    repair: repairs.at(-1),
     searches: body.tools.some(({ name }) => name === "web_search"),
     body,
   };

@@ -1,7 +1,8 @@
 import type { Chat, ChatSetup, Model, Turn, Usage } from "../../../engine/model.ts";
 import { unknownStop } from "../failure.ts";
 import { costOf, promptTokens, usageOf } from "../prices.ts";
-import { bytesOf, fits, hasText, jsonIn, schemaNote, sendable, UNSEEN_TOKENS } from "../text.ts";
+import { asText } from "../replies.ts";
+import { bytesOf, fits, hasText, jsonIn, sendable, UNSEEN_TOKENS } from "../text.ts";
 import type { Completion } from "./completion.ts";
 import {
   enforcing,
@@ -27,7 +28,7 @@ export function openaiModel(server: Server): Model {
 function chatAt(server: Server, setup: ChatSetup, prompt: Prompt, mostTokens: number): Chat {
   return {
     ceiling: (output) => {
-      const schema = prompt.enforced ? Buffer.byteLength(schemaNote(setup.reply)) : 0;
+      const schema = prompt.enforced ? Buffer.byteLength(asText(setup).note) : 0;
       const cacheWrite = mostTokens + schema + UNSEEN_TOKENS;
       return costOf(setup.price, { input: 0, cacheWrite, cacheRead: 0, output });
     },

@@ -1,6 +1,7 @@
 import type OpenAI from "openai";
 import type { ChatSetup, ToolResult } from "../../../engine/model.ts";
-import { hasText, inputSchema, schemaNote, sendable } from "../text.ts";
+import { asText } from "../replies.ts";
+import { hasText, inputSchema, sendable } from "../text.ts";
 
 export interface Server {
   /** A server on one's own machine often takes none. */
@@ -35,7 +36,7 @@ export function openingPrompt(setup: ChatSetup, { strict }: Server): Prompt {
     }),
   );
   // These servers cache by prefix on their own, so what is shared comes first.
-  const opening = [...setup.shared.filter(hasText), schemaNote(setup.reply), setup.task].join("\n\n");
+  const opening = [...setup.shared.filter(hasText), setup.task, asText(setup).note].join("\n\n");
   return {
     body: {
       model: setup.model,

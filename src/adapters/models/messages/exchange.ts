@@ -12,7 +12,7 @@ import { earlyEnd, type Failure, type Host, mishapFailure, rejectionFailure } fr
 import { NO_TOKENS, promptTokens, type Tokens } from "../prices.ts";
 import { bytesOf, roughTokens } from "../text.ts";
 import type { Provider } from "./provider.ts";
-import { type Prompt, textsOf, withBreakpoints } from "./request.ts";
+import { hourBytes, type Prompt, textsOf, withBreakpoints } from "./request.ts";
 
 export type Exchange = { tokens: Tokens } & ({ message: Anthropic.Message } | { failure: Failure });
 
@@ -25,10 +25,7 @@ export async function exchange(provider: Provider, prompt: Prompt, options: Send
   let cut = false;
   try {
     const { messages } = await provider.client();
-    const stream = messages.stream(
-      { ...prompt, messages: withBreakpoints(prompt.messages), max_tokens },
-      { signal: options.signal },
-    );
+    const stream = messages.stream({ ...withBreakpoints(prompt), max_tokens }, { signal: options.signal });
     const message = await stream
       .on("connect", () => {
         response = stream.response ?? undefined;
@@ -66,6 +63,9 @@ function billed(message: Anthropic.Message | undefined, output: OutputMeter, pro
   return {
     ...tokens,
     input: promptTokens(tokens) > 0 ? tokens.input : roughTokens(bytesOf(prompt)),
+    hourWrite:
+      message?.usage?.cache_creation?.ephemeral_1h_input_tokens ??
+      Math.min(tokens.cacheWrite, Math.max(0, roughTokens(hourBytes(prompt)) - tokens.cacheRead)),
     output: output.billed(tokens.output, ended),
     searches: message?.usage?.server_tool_use?.web_search_requests ?? results.length,
   };

@@ -1,19 +1,21 @@
 import type Anthropic from "@anthropic-ai/sdk";
-import { zodOutputFormat } from "@anthropic-ai/sdk/helpers/zod";
 import type { ChatSetup, ToolResult, ToolSpec } from "../../../engine/model.ts";
-import { isClaude, takesEffort } from "../catalog.ts";
-import { EMPTY, hasText, inputSchema, schemaNote, sendable } from "../text.ts";
+import { takesEffort } from "../catalog.ts";
+import type { ReplyForm } from "../replies.ts";
+import { bytesOf, EMPTY, hasText, inputSchema, sendable } from "../text.ts";
 
 export type Message =
   | { role: "user"; content: (Anthropic.TextBlockParam | Anthropic.ToolResultBlockParam)[] }
   | { role: "assistant"; content: Anthropic.ContentBlockParam[] };
 
 /** All of a request but its output limit. It only grows: thinking is bound to what came before it. */
-export type Prompt = Omit<Anthropic.MessageCreateParams, "max_tokens" | "messages" | "stream"> & {
+export type Prompt = Omit<Anthropic.MessageCreateParams, "max_tokens" | "system" | "messages" | "stream"> & {
+  system?: Anthropic.TextBlockParam[];
   messages: Message[];
 };
 
 const cache_control = { type: "ephemeral" } as const;
+const FOR_AN_HOUR = { ...cache_control, ttl: "1h" } as const;
 
 /** How many blocks a breakpoint searches, its own included, for an earlier cache entry. */
 const LOOKBACK = 20;
@@ -29,21 +31,32 @@ const WEB_SEARCH: Anthropic.ToolUnion = {
   allowed_callers: ["direct"],
 };
 
-export function openingPrompt(setup: ChatSetup): Prompt {
-  const shared = setup.shared.filter(hasText).map((text) => ({ ...textBlock(text), cache_control }));
-  // Without the helper's parser, which throws away the whole message when one text block is not JSON.
-  const { type, schema } = zodOutputFormat(setup.reply);
+/** Three of the four breakpoints: after the system prompt, what outlasts the phase, and what the phase shares. */
+export function openingPrompt(setup: ChatSetup, form: ReplyForm): Prompt {
+  const { blocks = 0, hour = false } = setup.lasting ?? {};
+  const long = hour ? FOR_AN_HOUR : cache_control;
   const effort = takesEffort(setup.model) ? setup.effort : undefined;
-  const tools = [...setup.tools.map(toolOf), ...(setup.search ? [WEB_SEARCH] : [])];
-  // Servers that offer other models through this API tend to drop `format` in silence.
-  const system = isClaude(setup.model) ? setup.system : `${setup.system}\n\n${schemaNote(setup.reply)}`;
+  const tools = [...[...setup.tools, ...form.tools].map(toolOf), ...(setup.search ? [WEB_SEARCH] : [])];
+  const content = [
+    ...cached(setup.shared.slice(0, blocks), long),
+    ...cached(setup.shared.slice(blocks), cache_control),
+    ...[setup.task, form.note].map(textBlock),
+  ];
   return {
     model: setup.model,
     ...(tools.length > 0 && { tools }),
-    ...(hasText(system) && { system: sendable(system) }),
-    output_config: { ...(effort && { effort }), format: { type, schema } },
-    messages: [{ role: "user", content: [...shared, textBlock(setup.task)] }],
+    ...(hasText(setup.system) && { system: cached([setup.system], long) }),
+    ...(effort && { output_config: { effort } }),
+    messages: [{ role: "user", content }],
   };
+}
+
+function cached(texts: string[], marker: Anthropic.CacheControlEphemeral): Anthropic.TextBlockParam[] {
+  return markingLast(texts.filter(hasText).map(textBlock), marker);
+}
+
+function markingLast<B>(blocks: B[], marker: Anthropic.CacheControlEphemeral): B[] {
+  return blocks.map((block, at) => (at === blocks.length - 1 ? { ...block, cache_control: marker } : block));
 }
 
 export function userText(...texts: string[]): Message {
@@ -71,24 +84,30 @@ export function replayed(content: Anthropic.ContentBlock[]): Message {
 }
 
 /** Marks the tail by hand, since Bedrock and Vertex have refused the top-level marker that would do it. */
-export function withBreakpoints(messages: Message[]): Message[] {
-  const tail = messages.findLastIndex(({ role }) => role === "user");
-  const added = messages.slice(-2).reduce((blocks, { content }) => blocks + content.length, 0);
-  // Many tool calls at once put the last cache entry out of the tail's reach; the spare breakpoint finds it.
-  const marked = added < LOOKBACK ? [tail] : [tail - 2, tail];
-  return messages.map((message, index) => {
-    if (message.role !== "user" || !marked.includes(index)) return message;
-    const last = message.content.length - 1;
-    const content = message.content.map((block, at) => (at === last ? { ...block, cache_control } : block));
-    return { role: "user", content };
+export function withBreakpoints(prompt: Prompt): Prompt {
+  const tail = prompt.messages.findLastIndex(({ role }) => role === "user");
+  const added = prompt.messages.slice(-2).reduce((blocks, { content }) => blocks + content.length, 0);
+  // Many tool calls at once put the last cache entry out of the tail's reach. The system prompt lends its breakpoint.
+  const far = added >= LOOKBACK;
+  const messages = prompt.messages.map((message, index): Message => {
+    const marked = message.role === "user" && (index === tail || (far && index === tail - 2));
+    return marked ? { role: "user", content: markingLast(message.content, cache_control) } : message;
   });
+  return { ...prompt, messages, ...(far && { system: prompt.system?.map(({ text }) => textBlock(text)) }) };
 }
 
 /** What we wrote in a prompt, all of which a server has to pass on to its model. */
-export function textsOf({ system, messages }: Prompt): string[] {
-  const blocks = messages.flatMap((message) => (message.role === "user" ? message.content : []));
-  const texts = [system, ...blocks.map((block) => (block.type === "text" ? block.text : block.content))];
+export function textsOf({ system = [], messages }: Prompt): string[] {
+  const blocks = [...system, ...messages.flatMap(({ role, content }) => (role === "user" ? content : []))];
+  const texts = blocks.map((block) => (block.type === "text" ? block.text : block.content));
   return texts.filter((text) => typeof text === "string");
+}
+
+/** The size of the part of a prompt that is kept for an hour. */
+export function hourBytes({ tools = [], system = [], messages: [first] }: Prompt): number {
+  const parts = [...tools, ...system, ...(first?.content ?? [])];
+  const last = parts.findLastIndex((part) => "cache_control" in part && part.cache_control?.ttl === "1h");
+  return last === -1 ? 0 : bytesOf(parts.slice(0, last + 1));
 }
 
 function toolOf({ name, description, input }: ToolSpec): Anthropic.Tool {

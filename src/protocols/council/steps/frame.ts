@@ -2,7 +2,7 @@ import { z } from "zod";
 import { Text } from "../../../engine/reply.ts";
 import { solo } from "../../../engine/route.ts";
 import { doc, prompt } from "../../../engine/templates.ts";
-import { translate } from "../../../engine/translate.ts";
+import { Headings, translate } from "../../../engine/translate.ts";
 import { FACILITATOR, FACILITATOR_BRIEF } from "../advisors.ts";
 import { CONTEXT, FRAME, reading } from "../files.ts";
 import { Frame, type State } from "../state.ts";
@@ -14,6 +14,7 @@ const Reply = z.object({ rationale: Text, ...Frame.shape, unclear: Text.nullable
 
 export const frame = solo<State, "framed" | "unclear">({
   name: "frame",
+  replies: { frame: Reply, headings: Headings },
   persona: FACILITATOR,
   writes: [FRAME],
   number: (state) => state.answers.length + 1,
@@ -22,7 +23,7 @@ export const frame = solo<State, "framed" | "unclear">({
     const mayAsk = answers.length < MOST_QUESTIONS;
     const { rationale, unclear, inEnglish, ...frame } = await input.ask({
       persona: FACILITATOR_BRIEF,
-      reading: reading(input, CONTEXT),
+      ...reading(input, CONTEXT),
       job: prompt("council/frame", { answers, mayAsk }),
       reply: Reply,
     });

@@ -6,7 +6,7 @@ import { doc, prompt } from "../../../engine/templates.ts";
 import { ADVISOR, type Advisor, advisor, FACILITATOR } from "../advisors.ts";
 import { openingFile, reading, SEATS } from "../files.ts";
 import { Opening, present, type State } from "../state.ts";
-import { hear, type Outcome } from "../statement.ts";
+import { hear, Judgement, type Outcome } from "../statement.ts";
 
 const Reply = z.object({ rationale: Text, ...Opening.shape });
 
@@ -16,6 +16,7 @@ function yetToOpen(state: State): Advisor[] {
 
 export const opening: StepKind<State, Outcome> = {
   name: "opening",
+  replies: { opening: Reply, character: Judgement },
   roles: [ADVISOR, FACILITATOR.role],
   writes: ({ who }) => [openingFile(who)],
   due: (state) => yetToOpen(state).map((name) => openingStep(state, name)),
@@ -30,7 +31,7 @@ function openingStep(state: State, name: Advisor): Step<State, Outcome> {
       hear(input, state, name, {
         stage: "opening",
         // Only an advisor who is seated to challenge the others hears them first.
-        reading: reading(input, state.lateSeat ? "opening-" : SEATS),
+        ...reading(input, state.lateSeat ? "opening-" : SEATS),
         job: prompt("council/opening", { late: state.lateSeat }),
         reply: Reply,
         waiting: yetToOpen,

@@ -10,6 +10,7 @@ const Reply = z.object({ rationale: Text, shifts: z.array(Shift) });
 
 export const positions = solo<State>({
   name: "positions",
+  replies: { positions: Reply },
   persona: FACILITATOR,
   writes: [POSITIONS],
   round: () => 2,
@@ -17,7 +18,7 @@ export const positions = solo<State>({
     const advisors = present(state);
     const { rationale, shifts } = await input.ask({
       persona: FACILITATOR_BRIEF,
-      reading: reading(input, "rebuttal-"),
+      ...reading(input, "rebuttal-"),
       job: prompt("council/positions", { advisors }),
       ids: { shifts: advisors },
       reply: Reply,

@@ -13,6 +13,7 @@ const Reply = z.object({ rationale: Text, ...Rebuttal.shape });
 
 export const rebuttal: StepKind<State, Outcome> = {
   name: "rebuttal",
+  replies: { rebuttal: Reply },
   roles: [ADVISOR, FACILITATOR.role],
   writes: ({ who }) => [rebuttalFile(Number.parseInt(who, 10), who.replace(/^\d+-/, ""))],
   due: (state) => state.owed.map((turn) => rebuttalStep(state, turn)),
@@ -28,7 +29,7 @@ function rebuttalStep(state: State, { tension, name }: State["owed"][number]): S
       const [own, theirs] = one?.advisors.includes(name) ? [one, other] : [other, one];
       const change = await hear(input, state, name, {
         stage: "rebuttal",
-        reading: reading(input, TENSIONS),
+        ...reading(input, TENSIONS),
         job: prompt("council/rebuttal", { tension, title, own, theirs }),
         reply: Reply,
         waiting: ({ owed }) => owed,

@@ -19,6 +19,7 @@ type Reply = z.infer<typeof Reply>;
 
 export const seat = solo<State, "seated" | "unsure">({
   name: "seat",
+  replies: { seat: Reply },
   persona: FACILITATOR,
   writes: [SEATS],
   number: (state) => (roleAnswer(state) ? 2 : 1),
@@ -26,7 +27,7 @@ export const seat = solo<State, "seated" | "unsure">({
     const answer = roleAnswer(state);
     const { rationale, seats, unknownRoles } = await input.ask({
       persona: FACILITATOR_BRIEF,
-      reading: reading(input, FRAME),
+      ...reading(input, FRAME),
       job: prompt("council/seat", { answer }),
       reply: Reply,
       must: (given) => problemsOf(given),

@@ -18,6 +18,7 @@ type Reply = z.infer<typeof Reply>;
 
 export const synthesis = solo<State, "asks" | "advises">({
   name: "synthesis",
+  replies: { synthesis: Reply },
   persona: FACILITATOR,
   writes: [SYNTHESIS],
   round: () => 2,
@@ -25,7 +26,7 @@ export const synthesis = solo<State, "asks" | "advises">({
     const { excused, matter } = state;
     const { rationale, ...reply } = await input.ask({
       persona: FACILITATOR_BRIEF,
-      reading: reading(input, POSITIONS),
+      ...reading(input, POSITIONS),
       job: prompt("council/synthesis", { short: state.shifts.length === 0, kind: matter.kind, excused }),
       reply: Reply,
       must: (given) => dissentProblems(given, state, input),

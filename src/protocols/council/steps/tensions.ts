@@ -17,6 +17,7 @@ type Outcome = "found" | "untested" | "few" | "none";
 
 export const tensions = solo<State, Outcome>({
   name: "tensions",
+  replies: { tensions: Reply },
   persona: FACILITATOR,
   writes: [TENSIONS],
   number: (state) => (state.lateSeat ? 2 : 1),
@@ -25,7 +26,7 @@ export const tensions = solo<State, Outcome>({
     const advisors = present(state);
     const reply = await input.ask({
       persona: FACILITATOR_BRIEF,
-      reading: reading(input, "opening-"),
+      ...reading(input, "opening-"),
       job: prompt("council/tensions", { advisors }),
       ids: { advisors },
       reply: Reply,

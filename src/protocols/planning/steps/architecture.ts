@@ -24,12 +24,14 @@ const Decision = z.object({
   choices: State.shape.decided,
 });
 type Decision = z.infer<typeof Decision>;
+const Edited = Decision.extend(EDITS);
 
 const owedBy = ({ instructions }: State): string[] =>
   instructions.flatMap(({ id, change }) => (change ? [] : id));
 
 export const architecture = solo<State>({
   name: "architecture",
+  replies: { architecture: Edited },
   persona: ARCHITECT,
   writes: [ARCHITECTURE],
   number: (state) => state.designs + 1,
@@ -47,7 +49,7 @@ export const architecture = solo<State>({
     const owed = owedBy(state);
     const candidates = contendersOf(state).filter((name) => state.plans[name]);
     const whole = !state.plan && candidates.length === 0;
-    const Reply: ZodType<Decision & Rework> = whole ? Decision.extend(WHOLE) : Decision.extend(EDITS);
+    const Reply: ZodType<Decision & Rework> = whole ? Decision.extend(WHOLE) : Edited;
     // A plan of format 1 says more in its files than its value holds.
     const older = whole || (state.plan && !state.chosen) ? [ARCHITECTURE, MASTER_PLAN] : [];
     const { reply, plan } = await askForPlan(input, state, {

@@ -30,6 +30,7 @@ type Reply = z.infer<typeof Reply>;
 
 export const audit = solo<State, Verdict | "exhausted">({
   name: "audit",
+  replies: { audit: Reply },
   persona: AUDITOR,
   writes: [AUDIT, MASTER_PLAN, PLAN_JSON],
   number: (state) => state.audits.current + 1,

@@ -17,6 +17,7 @@ type Outcome = "done" | "alone";
 
 export const draft: StepKind<State, Outcome> = {
   name: "draft",
+  replies: { draft: Reply },
   roles: [SPECIALIST],
   writes: ({ who }) => [draftFile(who)],
   conversations: (authors) => authors,

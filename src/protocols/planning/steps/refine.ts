@@ -21,9 +21,11 @@ const Answers = z.object({
   answers: z.array(z.object({ text: Text, move: Move, id: z.string() })),
 });
 type Answers = z.infer<typeof Answers>;
+const Edited = Answers.extend(EDITS);
 
 export const refine: StepKind<State, "done"> = {
   name: "refine",
+  replies: { refine: Edited },
   roles: [SPECIALIST],
   writes: ({ who, number }) => [refinedFile(who, number)],
   conversations: (authors) => authors,
@@ -46,7 +48,7 @@ function refineStep(state: State, seat: Seat): Step<State, "done"> {
     async run(input) {
       if (own && owed.length === 0)
         return (latest) => refined(latest, name, own, { rationale: "", yieldTo: null, answers: [] });
-      const Reply: ZodType<Answers & Rework> = own ? Answers.extend(EDITS) : Answers.extend(WHOLE);
+      const Reply: ZodType<Answers & Rework> = own ? Edited : Answers.extend(WHOLE);
       const { reply, plan } = await askForPlan(input, state, {
         ...(await reading(input, state, {
           plans: { of: contendersOf(state), round: round - 1 },

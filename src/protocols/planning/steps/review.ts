@@ -32,6 +32,7 @@ type Reply = z.infer<typeof Reply>;
 
 export const review: StepKind<State, "done"> = {
   name: "review",
+  replies: { review: Reply },
   roles: [SPECIALIST],
   writes: ({ who, number }) => [reviewFile(who, number)],
   conversations: (authors) => authors,

@@ -13,6 +13,7 @@ const Reply = z.object({ rationale: Text, ...Security.shape });
 
 export const security = solo<State>({
   name: "security",
+  replies: { security: Reply },
   persona: SECURITY_COUNSEL,
   writes: [CONSTRAINTS],
   number: (state) => state.strategies,

@@ -17,6 +17,7 @@ const Reply = z.object({ rationale: Text, edits: z.array(Logistics) });
 
 export const specs = solo<State>({
   name: "specs",
+  replies: { specs: Reply },
   persona: IMPLEMENTATION_ENGINEER,
   // In format 1 this step wrote plan.json, and those records must still verify.
   writes: [SPECS, PLAN_JSON],

@@ -6,7 +6,7 @@ import { solo } from "../../../engine/route.ts";
 import { LOG_FILE, STATUS_FILE } from "../../../engine/session.ts";
 import type { Question } from "../../../engine/step.ts";
 import { doc, prompt } from "../../../engine/templates.ts";
-import { translate } from "../../../engine/translate.ts";
+import { Headings, translate } from "../../../engine/translate.ts";
 import { outlived } from "../choices.ts";
 import { EVIDENCE_LINES, evidenceProblems } from "../evidence.ts";
 import { AUDIT, CONTEXT, folderOf, MASTER_PLAN, STRATEGY } from "../files.ts";
@@ -27,6 +27,7 @@ type Reply = z.infer<typeof Reply>;
 
 export const strategy = solo<State, "planned" | "unclear">({
   name: "strategy",
+  replies: { strategy: Reply, headings: Headings },
   persona: PLANNER,
   writes: [STRATEGY],
   mayDelete: (file) => file !== CONTEXT,

@@ -163,7 +163,16 @@ function asMessages({ model, messages: [system, ...rest], max_completion_tokens 
     } else if (index === 0) {
       const at = content.lastIndexOf("<task step=");
       const shared = { ...text(content.slice(0, at)), cache_control: { type: "ephemeral" } };
-      messages.push({ role: "user", content: [shared, text(content.slice(at))] });
+      messages.push({
+        role: "user",
+        content: [
+          shared,
+          ...content
+            .slice(at)
+            .split(/\n\n(?=<reply-)/)
+            .map(text),
+        ],
+      });
     } else {
       messages.push({ role: message.role, content: [text(content)] });
     }

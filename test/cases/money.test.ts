@@ -11,7 +11,10 @@ const sum = (numbers: number[]) => numbers.reduce((total, one) => total + one, 0
 /** What the stand-in billed, at the default model's list price. */
 const billed = ({ calls }) =>
   sum(
-    calls.map(({ usage: u }) => (u.input * 2 + u.cacheWrite * 2.5 + u.cacheRead * 0.1 + u.output * 10) / 1e6),
+    calls.map(
+      ({ usage: u, hourWrite }) =>
+        (u.input * 2 + u.cacheWrite * 2.5 + hourWrite * 1.5 + u.cacheRead * 0.1 + u.output * 10) / 1e6,
+    ),
   );
 const recorded = (status: string) => sum(Object.values(parse(status).run.usage).map(({ usd }) => usd));
 

@@ -1,10 +1,11 @@
 import { costOf, listPrice } from "../../src/adapters/models/prices.ts";
-import type { Preview } from "../../src/hosts/local/preview.ts";
+import type { Preview } from "../../src/hosts/preview.ts";
 import type { LoggedRequest } from "../../test/support/github/index.ts";
 import type { LoggedCall } from "../../test/support/model/index.ts";
 import { tokensIn } from "../../test/support/model/models.ts";
 
 export const TOOL_TURNS = 3;
+const OUTPUT_TOKENS = 4_000;
 const CONVERSATION_MS = 30_000;
 export const TURN_MS = CONVERSATION_MS / (TOOL_TURNS + 1);
 
@@ -40,8 +41,8 @@ export function figuresOf({ scale, wallMs, calls, requests, cached, estimate }: 
     ? { input: sum("input"), cacheWrite: sum("cacheWrite"), cacheRead: sum("cacheRead") }
     : { input: inputTokens, cacheWrite: 0, cacheRead: 0 };
   const criticalPathMs = longestChain(conversations.map(({ step }) => step)) * CONVERSATION_MS;
-  // Scripted replies do no thinking, so their output is priced as the estimate assumes it.
-  const output = conversations.length * estimate.assumptions.outputTokens;
+  // Scripted replies do no thinking, so each is priced at a fixed length.
+  const output = conversations.length * OUTPUT_TOKENS;
   // The first conversation always has it. Most later ones of a plan do not.
   const preamble = conversations[0]?.shared[0] ?? "";
   const toolResults = calls.flatMap((call) => call.toolResults.map((result) => tokensIn(result.output)));

@@ -40,6 +40,19 @@ test("an issue becomes a merged plan, and only --again pays for another", async 
   });
 });
 
+test("--dry-run reads the issue and its comments, needs no key, and writes nothing", async () => {
+  const w = await world({ issue: { title: "Fix the export", body: "scripts/export.js drops a line." } });
+  const { run } = laptop(w);
+  const dryRun = (...flags: string[]) => run([...PLAN, "--dry-run", ...flags], { ANTHROPIC_API_KEY: "" });
+  expect((await dryRun()).stdout).toMatch(/a small fix\. At depth quick[\s\S]*full +\$\S+ to \$/);
+
+  w.repo.comment(1, "Specialists: backend, data, testing", "alice");
+  const { relevantFiles, estimate } = JSON.parse((await dryRun("--json")).stdout);
+  expect(relevantFiles[0]).toBe("scripts/export.js");
+  expect(estimate.assumptions).toMatchObject({ depth: "full", specialists: 3 });
+  expect([w.model.calls, w.github.requests.filter(({ write }) => write)]).toEqual([[], []]);
+});
+
 test("running it again after a failure resumes, and repeats no step", async () => {
   const w = await world({ respond: panel({ architecture: () => ({ stop: "refusal" }) }) });
   const { run } = laptop(w);
@@ -115,7 +128,7 @@ test("a mistake names its fix, and nothing is written or spent", async () => {
     [issue("acme/shop#2"), {}, "is a pull request"],
     [issue("acme/shop"), {}, "Write it as owner/repo#42"],
     [[...PLAN, "Add notes"], {}, "not both"],
-    [[...PLAN, "--dry-run"], {}, "cannot be used with"],
+    [[...PLAN, "--base", "main"], {}, "cannot be used with"],
     [["plan", "Add notes", "--again"], {}, "--again goes with --issue"],
   ];
   for (const [args, env, fix] of mistakes)

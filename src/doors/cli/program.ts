@@ -62,7 +62,7 @@ export function program(terminal: Terminal, exit: (code: number) => void): Comma
       new Option(
         "--issue <owner/repo#42>",
         "plan an issue on a pull request, or resume its session; needs GITHUB_TOKEN",
-      ).conflicts(["file", "base", "id", "specialists", "depth", "dryRun"]),
+      ).conflicts(["file", "base", "id", "specialists", "depth"]),
     )
     .option("--again", "with --issue, start the next session after a merged one");
 

@@ -6,9 +6,12 @@ import { Repository, type User } from "../../adapters/github/repository.ts";
 import { UsageProblem } from "../../engine/errors.ts";
 import { planning } from "../../protocols/planning/protocol.ts";
 import type { Report } from "../../protocols/planning/report.ts";
+import { type Preview, previewOf } from "../preview.ts";
+import type { Trigger } from "./forums/kind.ts";
 import { newestSession } from "./forums/pull.ts";
-import { type Advanced, type GitHubRuntime, type Host, hostOf } from "./host.ts";
+import { type Advanced, baseOf, type GitHubRuntime, type Host, hostOf } from "./host.ts";
 import { configOf } from "./live-config.ts";
+import { requestOf } from "./request.ts";
 import { start, wake } from "./sessions.ts";
 
 export interface IssueName {
@@ -27,27 +30,39 @@ export async function planFromIssue(
   { again = false, ...name }: IssueName & { again?: boolean | undefined },
   runtime: GitHubRuntime,
 ): Promise<IssueReport> {
-  const repository = new Repository(new GitHub(runtime.connection, name.repository));
-  const sender = await ownerOfToken(repository);
-  const { issue, readAt } = await readIssue(repository, name.number, sender);
-  const host = await hostOf(repository, await configOf(repository), runtime);
-
-  const now = runtime.clock.now().toISOString();
+  const { host, trigger } = await triggerOn(name, runtime);
+  const { issue, sender, cause } = trigger;
   // Comments are dated by GitHub's clock, and a halt by that of whoever ran the session.
-  const cause = { id: `cli-${randomUUID()}`, at: readAt ?? now };
+  const now = runtime.clock.now().toISOString();
   const resumeAt = Date.parse(now) > Date.parse(cause.at) ? now : cause.at;
   const commands = [{ id: cause.id, by: sender.login, at: resumeAt, verb: "resume", text: "" }];
   const result =
     (again ? undefined : await mergedPlan(host, issue.number)) ??
-    (await start(host, planning, { issue, onPull: false, sender, cause, commands }));
+    (await start(host, planning, { ...trigger, commands }));
   if (!result) throw new UsageProblem("The session could not be started. Run this again.");
   const { report, pull, busy } = result;
-  const { htmlUrl } = await repository.about();
+  const { htmlUrl } = await host.repository.about();
   return {
     ...report,
     pull: pull === undefined ? null : { number: pull, url: `${htmlUrl}/pull/${pull}` },
     busy,
   };
+}
+
+/** What a new session on the issue would start from and roughly cost. It writes nothing. */
+export async function previewIssue(name: IssueName, runtime: GitHubRuntime): Promise<Preview> {
+  const { host, trigger } = await triggerOn(name, runtime);
+  const request = await requestOf(host, trigger, { id: `${name.number}`, base: await baseOf(host) });
+  return previewOf(host.mirror.git, request, host.config, runtime.model(true).caps);
+}
+
+async function triggerOn(name: IssueName, runtime: GitHubRuntime): Promise<{ host: Host; trigger: Trigger }> {
+  const repository = new Repository(new GitHub(runtime.connection, name.repository));
+  const sender = await ownerOfToken(repository);
+  const { issue, readAt } = await readIssue(repository, name.number, sender);
+  const host = await hostOf(repository, await configOf(repository), runtime);
+  const cause = { id: `cli-${randomUUID()}`, at: readAt ?? runtime.clock.now().toISOString() };
+  return { host, trigger: { issue, onPull: false, sender, cause } };
 }
 
 async function ownerOfToken({ github }: Repository): Promise<User> {

@@ -14,7 +14,7 @@ import type { Host } from "./host.ts";
 export async function requestOf(
   host: Host,
   trigger: Trigger,
-  { id, base, previous }: Place,
+  { id, base, previous }: Pick<Place, "id" | "base" | "previous">,
 ): Promise<Request> {
   const { issue, onPull, sender, cause, comment } = trigger;
   const { number, title } = issue;

@@ -6,7 +6,7 @@ import { migrate } from "./format-1.ts";
 import { Report, reportOf } from "./report.ts";
 import { route } from "./route.ts";
 import { State } from "./state.ts";
-import { briefChange } from "./steps/brief.ts";
+import { briefChange, saidIn } from "./steps/brief.ts";
 import { view } from "./view.ts";
 
 export const planning: Protocol<State, Report> = {
@@ -30,7 +30,10 @@ export const planning: Protocol<State, Report> = {
   migrate,
   open: briefChange,
   origin: ({ base, request }) => ({ ref: base.ref, issue: request.issue ?? undefined }),
-  topic: ({ state, files }) => ({ commit: state.base.commit, request: files.get(CONTEXT) ?? "" }),
+  topic: ({ state, files }) => ({
+    commit: state.base.commit,
+    request: saidIn(files.get(CONTEXT) ?? "", state.request),
+  }),
   read,
   obey,
   absent: doc("answers/no-session"),

@@ -1,5 +1,5 @@
 import type { Change } from "../../../engine/step.ts";
-import { doc } from "../../../engine/templates.ts";
+import { type Doc, doc } from "../../../engine/templates.ts";
 import { printable } from "../../../text/index.ts";
 import { type Remark, type Request, refuseIfTooLong, shown, withinRoom } from "../../request.ts";
 import { CONTEXT } from "../files.ts";
@@ -10,22 +10,49 @@ import { type AskedSeat, type State, UNPLANNED } from "../state.ts";
 
 const COMMENT_CHARACTERS = 100_000;
 
-export function briefChange(request: Request): Change<State> {
-  const { id, by, on, base, config } = request;
+/** The request as models and people are shown it. */
+function contextIn(request: Request): {
+  title: string;
+  issue: number | null;
+  body: Remark;
+  comments: Remark[];
+  leftOut: number;
+} {
+  const { by, on } = request;
   const asked = on?.description ?? { by, maintainer: true, text: request.text, typed: true };
   refuseIfTooLong(asked.text);
-  const title = printable(request.title).trim();
-  const body = shown(asked);
   const said = on?.comments ?? [];
   const comments = withinRoom(said, COMMENT_CHARACTERS).map(shown);
-  const issue = on?.number ?? null;
-  const leftOut = said.length - comments.length;
+  const title = printable(request.title).trim();
+  return {
+    title,
+    issue: on?.number ?? null,
+    body: shown(asked),
+    comments,
+    leftOut: said.length - comments.length,
+  };
+}
+
+export function contextOf(request: Request): Doc {
+  return doc("planning/context", { ...contextIn(request), authorisedBy: request.by, base: request.base });
+}
+
+/** What people wrote in that page. Our own words around it, such as "request" and "base", would rank files too. */
+export function saidIn(context: string, { title, issue }: State["request"]): string {
+  const said = [...context.matchAll(/^(`{3,})text\n([\s\S]*?)\n\1$/gm)].map(([, , text]) => text);
+  // A brief's title is its own first line.
+  return [...(issue === null ? [] : [title]), ...said].join("\n\n");
+}
+
+export function briefChange(request: Request): Change<State> {
+  const { id, by, base, config } = request;
+  const { title, issue, body, comments } = contextIn(request);
   return {
     subject: `brief: ${title}`,
     rationale: `Authorised by ${by}. The plan is for commit ${base.commit}.`,
     files: {
       ...FOLDER_RULES,
-      [CONTEXT]: doc("planning/context", { title, issue, authorisedBy: by, body, comments, leftOut, base }),
+      [CONTEXT]: contextOf(request),
     },
     state: {
       id,

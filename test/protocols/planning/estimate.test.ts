@@ -1,0 +1,71 @@
+import { expect, test } from "vitest";
+import { CONFIG_PATHS, parseConfig } from "../../../src/config/config.ts";
+import { estimate, type Workload } from "../../../src/hosts/estimate.ts";
+import { choose } from "../../../src/hosts/models.ts";
+import { planning } from "../../../src/protocols/planning/protocol.ts";
+import { likelySize } from "../../../src/protocols/planning/size.ts";
+import { remark, session } from "../../support/memory/session.ts";
+
+const USUAL: Workload = {
+  size: "feature",
+  requestTokens: 500,
+  preambleTokens: 8_000,
+  relevantTokens: 50_000,
+  depth: "quick",
+  seats: 2,
+};
+
+const estimated = (work: Partial<Workload>, config = "") =>
+  estimate({ ...USUAL, ...work }, choose(parseConfig(CONFIG_PATHS[0], config)));
+
+test.each([
+  ["undici", "small", 8_991, { quick: 0.19, full: 0.31 }],
+  ["pylint", "small", 5_897, { quick: 0.24, full: 0.29 }],
+  ["hono", "feature", 6_621, { quick: 0.29, full: 0.44 }],
+  ["pytest", "large", 10_070, { quick: 0.4, full: 0.54 }],
+  ["vitest", "large", 9_933, { quick: 0.35, full: 0.56 }],
+] as const)(
+  "the evaluation's runs on %s lie between the low end and the likely cost",
+  (_, size, preambleTokens, runs) => {
+    const { byDepth } = estimated({ size, preambleTokens });
+    for (const depth of ["quick", "full"] as const) {
+      expect(runs[depth]).toBeGreaterThan(byDepth[depth].lowUsd);
+      expect(runs[depth]).toBeLessThan(byDepth[depth].usd);
+    }
+  },
+);
+
+test.each<[Partial<Workload>, string?]>([
+  [{ size: "large" }],
+  [{ requestTokens: 20_000 }],
+  [{ preambleTokens: 20_000 }],
+  [{ depth: "full" }],
+  [{}, "models: { auditor: claude-opus-5-6 }"],
+])("%j %s costs more than the usual", (work, config) => {
+  expect(estimated(work, config).usd).toBeGreaterThan(estimated({}).usd);
+});
+
+test("a tiny repository has little evidence to read, and more seats cost more only at full", () => {
+  const { quick, full } = estimated({}).byDepth;
+  expect(estimated({ relevantTokens: 300 }).usd).toBeLessThan(quick.usd);
+  const seven = estimated({ seats: 7 }).byDepth;
+  expect([seven.quick, seven.full.usd > full.usd]).toEqual([quick, true]);
+});
+
+test.each([
+  ["Fix a typo", "", 50_000, "small"],
+  ["Fix a typo in the monorepo", "", 0, "small"],
+  ["Remove v3 from the monorepo", "", 0, "large"],
+  ["Links vanish", "Steps to reproduce: restart.", 50_000, "small"],
+  ["Let links expire", "Expected behaviour: a 410.", 3_000, "feature"],
+  ["Let links expire", "", 50_000, "large"],
+])("%j, with %j and %d tokens of leading files, looks %s", (title, text, tokens, size) => {
+  expect(likelySize({ title, text }, tokens)).toBe(size);
+});
+
+test("a session ranks files by what people wrote, and not by our words around it", async () => {
+  const body = "Like this:\n\n```text\nnotes\n```\n\nNo more.";
+  const s = session(planning, { body: remark(body), comments: [remark("Keep them short.", "mallory")] });
+  const { request } = planning.topic((await s.run()).session);
+  expect(request).toBe(`Write notes\n\n${body}\n\nKeep them short.`);
+});

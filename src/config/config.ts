@@ -97,6 +97,7 @@ export const Config = z.strictObject({
       "Nothing new starts once the sessions and councils of the last 24 hours have spent this many dollars.",
     ),
   merge: oneOf(["auto", "manual"]).default("auto").describe("Whether a plan that passes merges by itself."),
+  signoff: Switch.describe("Ends each commit with Signed-off-by, for a DCO check."),
   language: Word.optional().describe("The language to write in. Unset: that of the request."),
   instructions: Word.optional().describe("Standing guidance for every role."),
   exclude: Patterns.default([]).describe("More files that no model may see, in .gitignore syntax."),

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { editCommands } from "./edits.ts";
-import { messageOf, Problem } from "./errors.ts";
+import { messageOf, Problem, retryAtOf, SessionGone, UsageProblem } from "./errors.ts";
 import { type Command, type Heard, type LostBase, type Surroundings, UNSEEN } from "./forum.ts";
 import { coversStep, type Lease } from "./lease.ts";
 import { obey } from "./obey.ts";
@@ -11,6 +11,9 @@ import type { Phased } from "./route.ts";
 import type { Rules } from "./rules.ts";
 import type { Cause, Halt, Session } from "./session.ts";
 import { type Change, ORCHESTRATOR } from "./step.ts";
+
+/** Before each new try at a merge that may soon be allowed. */
+const MERGE_SECONDS = [2, 4, 8, 16, 30];
 
 /** Why a runner was woken. */
 export interface Wake<S> {
@@ -60,6 +63,9 @@ class Runner<S extends Phased> {
   #acted: boolean;
   #publishing: Promise<void> = Promise.resolve();
   #queued = false;
+  /** What our latest publication was made with. */
+  #shown: Surroundings | undefined;
+  #mergeTries = 0;
 
   constructor(rules: Rules<S>, ports: Ports, wake: Wake<S>) {
     this.#rules = rules;
@@ -113,6 +119,8 @@ class Runner<S extends Phased> {
     if (this.#acted && heard.commands[0]) return this.#obey(heard.commands[0]);
     const { session } = record;
     const { lostBase } = heard;
+    const until = this.#wake.publishOnly ? undefined : session.run.halt?.until;
+    if (until && new Date(until) <= clock.now()) return this.#note("resume", "the wait is over", null);
     if (!session.run.halt && !lostBase) await forum.open(this.#rules.view(session, UNSEEN), session.sha);
 
     const steps = record.due();
@@ -158,7 +166,7 @@ class Runner<S extends Phased> {
 
   /** Nothing is due: publish, and merge if the gate is open. */
   async #settle(heard: Heard): Promise<Outcome<S> | undefined> {
-    const { forum } = this.#ports;
+    const { forum, clock, signal } = this.#ports;
     const { session } = this.#record;
     const look = async ({ commands }: Heard): Promise<Surroundings> => ({
       ...UNSEEN,
@@ -174,14 +182,18 @@ class Runner<S extends Phased> {
     const since = await this.#listen();
     if (since.merged || !isDeepStrictEqual(await look(since), surroundings)) return undefined;
     if (ready) await forum.markReady?.();
-    const landing = merge && (await forum.merge?.(session.sha, merge));
-    if (landing !== "moved") return landing ? this.#rest({ ...surroundings, landing }) : outcome;
-    await this.#record.load();
-    if (this.#record.session.sha !== session.sha) return undefined;
-    return this.#rest({
-      ...surroundings,
-      landing: { kind: "held", reason: "The pull request lags its branch." },
-    });
+    const attempt = merge && (await forum.merge?.(session.sha, merge));
+    if (!attempt) return outcome;
+    if (attempt === "moved") {
+      await this.#record.load();
+      if (this.#record.session.sha !== session.sha) return undefined;
+    } else if (attempt.kind !== "unsettled") return this.#rest({ ...surroundings, landing: attempt });
+
+    // Each try is a whole turn, so that what happens during the wait holds the gate too.
+    const seconds = signal.aborted ? undefined : MERGE_SECONDS[this.#mergeTries++];
+    if (seconds) return clock.sleep(seconds * 1_000, signal).then(nothing, nothing);
+    const reason = attempt === "moved" ? "The pull request lags its branch." : attempt.reason;
+    return this.#rest({ ...surroundings, landing: { kind: "held", reason } });
   }
 
   async #rest(surroundings: Surroundings): Promise<Outcome<S>> {
@@ -196,6 +208,7 @@ class Runner<S extends Phased> {
 
   #publish(surroundings: Surroundings = UNSEEN): Promise<void> {
     const { session, unrecorded } = this.#record;
+    this.#shown = surroundings;
     return this.#ports.forum.publish(this.#rules.view(session, surroundings), session.sha, unrecorded);
   }
 
@@ -232,31 +245,59 @@ class Runner<S extends Phased> {
     }));
   }
 
-  /** Leaves the session resumable at once and its spend counted, if the outside world still lets us. */
+  /** Leaves the session resumable at once, its spend counted and its failure shown, if the outside world lets us. */
   async #giveUp(error: unknown): Promise<unknown> {
     const record = this.#record;
     const { owes, owedUsd, holdsLease } = record;
-    if (!owes && !holdsLease) return error;
-    const reason = messageOf(error);
-    if (holdsLease)
-      await this.#note("failure", "the runner could not go on", { kind: "failed", reason }).catch(() => {});
-    if (record.owes || record.holdsLease) record.abandon(reason);
-    const lost = await this.#rest(UNSEEN).then(
-      () => "",
-      (second: unknown) => {
-        this.#warn(`Could not publish the failure: ${messageOf(second)}`);
-        return record.unrecorded.length > 0
-          ? ` $${owedUsd.toFixed(2)} was spent, and could be recorded nowhere.`
-          : "";
-      },
+    await this.#publishing;
+    if (!owes && !holdsLease && !this.#shown) return error;
+    const halt = haltAfter(error);
+    if (holdsLease && !halt.gone)
+      await this.#note("failure", "the runner could not go on", halt).catch(nothing);
+    if (record.owes || record.holdsLease || !record.started) record.abandon(halt);
+    const shown = await (owes || holdsLease
+      ? this.#publish().catch(() => this.#say(halt))
+      : this.#say(halt)
+    ).then(
+      () => true,
+      (second: unknown) => this.#warn(`Could not publish the failure: ${messageOf(second)}`),
     );
+    if (!owes) return error;
     // Once money has been spent, it is no mere mistake in how we were called.
-    return owes ? new Problem(reason + lost) : error;
+    const problem =
+      error instanceof Problem && !(error instanceof UsageProblem) ? error : new Problem(halt.reason);
+    if (!shown && record.unrecorded.length > 0)
+      problem.message += ` $${owedUsd.toFixed(2)} was spent, and could be recorded nowhere.`;
+    return problem;
+  }
+
+  /** Publishes the comment alone, since the rest may be what fails. It must not go on saying that we are at work. */
+  async #say(halt: Halt): Promise<void> {
+    const { session, unrecorded, rival } = this.#record;
+    if (rival) return;
+    const { forum, scrub } = this.#ports;
+    const run = { ...session.run, halt: session.run.halt ?? { ...halt, reason: scrub(halt.reason) } };
+    const { title, words, comment } = this.#shown?.landing
+      ? this.#rules.view(session, this.#shown)
+      : this.#rules.view({ ...session, run }, UNSEEN);
+    await forum.publish({ title, words, comment }, session.sha, unrecorded);
   }
 
   #warn(message: string): void {
     this.#ports.report({ kind: "warning", message: this.#ports.scrub(message) });
   }
+}
+
+const nothing = (): undefined => undefined;
+
+function haltAfter(error: unknown): Halt {
+  const until = retryAtOf(error)?.toISOString();
+  return {
+    kind: "failed",
+    reason: messageOf(error),
+    ...(until && { until }),
+    ...(error instanceof SessionGone && { gone: true }),
+  };
 }
 
 function haltFor({ kind, branch }: LostBase): Halt {

@@ -69,6 +69,9 @@ export const Landing = z.discriminatedUnion("kind", [
 export type Landing = z.infer<typeof Landing>;
 export type Merged = Extract<Landing, { kind: "merged" }>;
 
+/** What came of one try at a merge. `unsettled`: it was refused for a reason that may soon pass. */
+export type Attempt = Landing | { kind: "unsettled"; reason: string } | "moved";
+
 /** The branch that a session is for has been deleted, or no longer has commits that a merge would bring in. */
 export const LostBase = z.object({ kind: z.enum(["base-deleted", "base-rewritten"]), branch: z.string() });
 export type LostBase = z.infer<typeof LostBase>;
@@ -116,7 +119,7 @@ export interface Forum {
   /** Shows that the work awaits people's eyes. */
   markReady?(): Promise<void>;
   /** Merges that very commit. */
-  merge?(sha: string, message: NonNullable<View["merge"]>): Promise<Landing | "moved" | undefined>;
+  merge?(sha: string, message: NonNullable<View["merge"]>): Promise<Attempt | undefined>;
   /** Calls off a merge that was under way at the last `read`, where a merge can take time. */
   withdraw?(): Promise<void>;
 }

@@ -1,6 +1,6 @@
 import { ask, type Caller } from "./ask.ts";
 import { Budget, BudgetSpent, Postponed, sumUsage } from "./budget.ts";
-import { messageOf } from "./errors.ts";
+import { isLasting, messageOf } from "./errors.ts";
 import { STEP_DEADLINE_MS } from "./lease.ts";
 import type { Usage } from "./model.ts";
 import type { Codebase, Ports } from "./ports.ts";
@@ -65,7 +65,7 @@ export async function runPhase<S extends Phased>(
       await record
         .commit(({ state }) => ({ ...by, change: outcome.apply(state), read: session.files }))
         .catch((error: unknown) => {
-          if (error instanceof Overtaken || !record.started) throw error;
+          if (error instanceof Overtaken || isLasting(error) || !record.started) throw error;
           unfinished.push({ id, halt: { kind: "failed", reason: `${id}: ${messageOf(error)}` } });
         });
     }

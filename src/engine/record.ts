@@ -3,7 +3,7 @@ import { commitBody, commitLine } from "../text/index.ts";
 import type { Commit, Files, Snapshot } from "./branch.ts";
 import { sumUsage } from "./budget.ts";
 import { editsOf } from "./edits.ts";
-import { Problem } from "./errors.ts";
+import { isLasting, Problem, SessionGone } from "./errors.ts";
 import { isLive, type Lease, leaseFor } from "./lease.ts";
 import { logEntry } from "./log.ts";
 import type { Ports } from "./ports.ts";
@@ -12,6 +12,7 @@ import type { Rules } from "./rules.ts";
 import {
   type Cause,
   digestsOf,
+  type Halt,
   LOG_FILE,
   newRun,
   type Run,
@@ -71,7 +72,7 @@ export class SessionRecord<S extends Phased> {
   get session(): Session<S> {
     if (this.#session)
       return { ...this.#session, run: this.unrecorded.reduce(withUnrecorded, this.#session.run) };
-    throw new Problem(`Session ${this.#ports.session} has no branch any more. Restore it, or start anew.`);
+    throw new SessionGone();
   }
 
   /** What `session` counts, and the branch does not hold yet. */
@@ -122,13 +123,15 @@ export class SessionRecord<S extends Phased> {
   }
 
   /** Ends this runner's commits, and makes what it could not commit part of `unrecorded`. */
-  abandon(reason: string): void {
+  abandon({ reason, until, gone }: Halt): void {
     this.#session = this.#lastRead;
     const spent = this.#owed.splice(0);
     const byRole = Object.entries(withSpend({ ...this.session.run, usage: {} }, spent).usage);
     this.#unrecorded.push({
       runner: this.#ports.runner,
       reason: this.#ports.scrub(reason),
+      until,
+      gone,
       spent: byRole.map(([role, usage]) => ({ role, usage })),
     });
   }
@@ -197,7 +200,7 @@ export class SessionRecord<S extends Phased> {
       try {
         return await branch.commit(commit);
       } catch (error) {
-        if (!(error instanceof Problem) || signal.aborted) throw error;
+        if (!(error instanceof Problem) || isLasting(error) || signal.aborted) throw error;
         report({ kind: "warning", message: scrub(`${error.message} Trying again in ${seconds} s.`) });
         await clock.sleep(seconds * 1_000, signal).catch(() => {});
       }

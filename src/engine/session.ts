@@ -12,7 +12,14 @@ export const LOG_FILE = "reasoning.log";
 const FORMAT = 2;
 
 /** Why a session waits for a person although its protocol has steps due. */
-export const Halt = z.object({ kind: z.enum(["failed", "budget", "stopped"]), reason: z.string() });
+export const Halt = z.object({
+  kind: z.enum(["failed", "budget", "stopped"]),
+  reason: z.string(),
+  /** From then on it needs no person: any runner that may run steps lifts it. */
+  until: z.iso.datetime().optional(),
+  /** The branch was deleted, so there is nothing to resume. */
+  gone: z.boolean().optional(),
+});
 export type Halt = z.infer<typeof Halt>;
 
 /** The part of status.yaml that the engine keeps, whatever the protocol. */

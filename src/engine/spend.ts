@@ -1,13 +1,13 @@
 import { z } from "zod";
 import { sumUsage } from "./budget.ts";
 import { Usage } from "./model.ts";
-import type { Run } from "./session.ts";
+import { Halt, type Run } from "./session.ts";
 
 export const Spend = z.object({ role: z.string(), usage: Usage });
 export type Spend = z.infer<typeof Spend>;
 
 /** What a runner that could commit nothing leaves with the forum, for the next one to commit. */
-export const Unrecorded = z.object({ runner: z.string(), reason: z.string(), spent: z.array(Spend) });
+export const Unrecorded = Halt.omit({ kind: true }).extend({ runner: z.string(), spent: z.array(Spend) });
 export type Unrecorded = z.infer<typeof Unrecorded>;
 
 export function withSpend(run: Run, spent: readonly Spend[]): Run {
@@ -27,11 +27,11 @@ export function isRecorded(run: Run, unrecorded: Unrecorded): boolean {
 
 /** The run as that runner would have left it, had it been able to commit. */
 export function withUnrecorded(run: Run, unrecorded: Unrecorded): Run {
-  const { runner, reason, spent } = unrecorded;
+  const { runner, spent, ...why } = unrecorded;
   return {
     ...withSpend(run, spent),
     handled: [...run.handled, idOf(unrecorded)],
-    ...(run.lease?.runner === runner && { lease: null, halt: { kind: "failed", reason } }),
+    ...(run.lease?.runner === runner && { lease: null, halt: { kind: "failed", ...why } }),
   };
 }
 

@@ -48,7 +48,15 @@ export interface Request {
   /** What was typed to start it: after a slash command, or as a brief. Empty for a label. */
   text: string;
   /** The issue or pull request that it was asked on. */
-  on?: { number: number; description: Remark; comments: (Remark & { place: string | null })[] } | undefined;
+  on?:
+    | {
+        number: number;
+        description: Remark;
+        comments: (Remark & { place: string | null })[];
+        /** How many more comments were edited after it was asked, and so are not what was approved. */
+        edited: number;
+      }
+    | undefined;
   /** The code to read. For a pull request that is its head, and `changes` are what it changes. */
   base: { ref: string; commit: string };
   changes?: { files: ChangedFile[]; fileCount: number; hidden: string[] } | undefined;

@@ -23,3 +23,8 @@ export function commitBody(text: string): string {
   const body = withoutSkips(printable(text).trim());
   return plain(body.replace(TRAILER, "$1 - ").replace(END_OF_MESSAGE, " "));
 }
+
+/** `body` ends with trailers, and `author` is "Name <email>". */
+export function signedOff(body: string, author: string): string {
+  return `${body.trimEnd()}\nSigned-off-by: ${author}`;
+}

@@ -1,7 +1,7 @@
 export { block } from "./block.ts";
 export { printable } from "./characters.ts";
 export { code, fence } from "./code.ts";
-export { commitBody, commitLine } from "./commit.ts";
+export { commitBody, commitLine, signedOff } from "./commit.ts";
 export { cell, inline } from "./inline.ts";
 export { mermaidLabel } from "./mermaid.ts";
 export { logText, statusText, terminal, terminalJson } from "./plain.ts";

@@ -58,6 +58,30 @@ test("a merge that the repository holds is tried again by any wake-up, with no n
   expect(s.forum.merged.sha).toBe(head);
 });
 
+test("a merge that stays unsettled is tried for a minute, and then held in GitHub's words", async () => {
+  const s = unplanned();
+  const tries: number[] = [];
+  s.forum.merge = async () => {
+    tries.push(s.clock.now().getTime());
+    return { kind: "unsettled", reason: "It is not mergeable." };
+  };
+  await s.run();
+  expect(tries.at(-1) - tries[0]).toBe(60_000);
+  expect(s.next()).toContain("It is not mergeable.");
+});
+
+test("a stop that comes between two tries at a merge holds it", async () => {
+  const s = unplanned();
+  const { merge } = s.forum;
+  s.forum.merge = async () => {
+    s.forum.merge = merge;
+    s.post("/plan stop");
+    return { kind: "unsettled", reason: "The base was modified." };
+  };
+  await s.run();
+  expect([s.merged(), s.state().halt.kind]).toEqual([false, "stopped"]);
+});
+
 test("a pull request that lags its branch is reported, and not tried for ever", async () => {
   const s = unplanned();
   s.forum.merge = async () => "moved";

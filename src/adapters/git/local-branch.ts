@@ -1,5 +1,6 @@
 import type { Branch } from "../../engine/branch.ts";
 import { Problem, UsageProblem } from "../../engine/errors.ts";
+import { signedOff } from "../../text/index.ts";
 import { editAt } from "./edit.ts";
 import type { Git } from "./git.ts";
 import { GitFailure } from "./process.ts";
@@ -12,10 +13,14 @@ export interface LocalBranchOptions {
   /** The commit at which a new branch starts. */
   base: string;
   allowedBots?: readonly string[];
+  signoff?: boolean;
 }
 
 /** A branch of the user's own repository, written without touching the work tree or the index. */
-export function localBranch(git: Git, { name, folder, base, allowedBots }: LocalBranchOptions): Branch {
+export function localBranch(
+  git: Git,
+  { name, folder, base, allowedBots, signoff }: LocalBranchOptions,
+): Branch {
   const ref = `refs/heads/${name}`;
   const prefix = folder.replace(/\/*$/, "/");
   let identity: Identity | undefined;
@@ -36,7 +41,8 @@ export function localBranch(git: Git, { name, folder, base, allowedBots }: Local
       await refuseIfCheckedOut(git, name);
       identity ??= await identityOf(git);
       try {
-        const message = `${`${subject}\n\n${body}`.trimEnd()}\n`;
+        const text = signoff ? signedOff(body, identity.author) : body;
+        const message = `${`${subject}\n\n${text}`.trimEnd()}\n`;
         const sha = await writeCommit(git, { ...identity, parent: parent ?? base, message, files: changes });
         // An empty old value means "must not exist". A rival holds the lock briefly, so we wait for it.
         await git.run(["update-ref", "--no-deref", "-m", "plan-council", ref, sha, parent ?? ""], {

@@ -1,9 +1,13 @@
 import type { Branch, Commit } from "../../engine/branch.ts";
+import { SessionGone } from "../../engine/errors.ts";
+import { signedOff } from "../../text/index.ts";
 import { editAt } from "../git/edit.ts";
 import type { Mirror } from "../git/mirror.ts";
 import { readFolder } from "../git/repo.ts";
 import { hasStatus } from "./client.ts";
+import { createBranch, dropIfEmpty } from "./new-branch.ts";
 import { mergedPull } from "./pull.ts";
+import { breaksRule } from "./refusal.ts";
 import type { Repository } from "./repository.ts";
 
 /** GitHub signs this commit, and refuses it unless the head is the one that we expect. */
@@ -17,25 +21,17 @@ export interface BranchOptions {
   /** The commit at which a new branch starts. */
   start: string;
   allowedBots?: readonly string[];
+  signoff?: boolean;
 }
 
 export function githubBranch(repository: Repository, mirror: Mirror, options: BranchOptions): Branch {
   const { github } = repository;
-  const { octokit, repo } = github;
-  const { name, folder, start, allowedBots } = options;
+  const { repo } = github;
+  const { name, folder, start, allowedBots, signoff } = options;
 
   async function filesAt(sha: string): ReturnType<typeof readFolder> {
     await mirror.fetch(sha);
     return readFolder(mirror.git, sha, folder);
-  }
-
-  async function create(): Promise<void> {
-    try {
-      await github.once(() => octokit.rest.git.createRef({ ...repo, ref: `refs/heads/${name}`, sha: start }));
-    } catch (error) {
-      // Whoever made it, the first commit decides who runs the session.
-      if (!hasStatus(error, 422) || !/already exists/i.test(error.reason)) throw error;
-    }
   }
 
   /** After an answer was lost: is the head that commit? Its status and log are like no other's. */
@@ -51,10 +47,11 @@ export function githubBranch(repository: Repository, mirror: Mirror, options: Br
 
   async function write(parent: string, commit: Commit): Promise<{ sha: string } | "moved"> {
     const changes = [...commit.files].map(([path, text]) => ({ path: `${folder}/${path}`, text }));
+    const body = signoff ? signedOff(commit.body, await repository.author()) : commit.body;
     const input = {
       branch: { repositoryNameWithOwner: `${repo.owner}/${repo.repo}`, branchName: name },
       expectedHeadOid: parent,
-      message: { headline: commit.subject, body: commit.body },
+      message: { headline: commit.subject, body },
       fileChanges: {
         additions: changes.flatMap(({ path, text }) =>
           text === null ? [] : { path, contents: Buffer.from(text).toString("base64") },
@@ -75,6 +72,10 @@ export function githubBranch(repository: Repository, mirror: Mirror, options: Br
     }
   }
 
+  async function isDeleted(): Promise<boolean> {
+    return !(await repository.headOf(name)) && !(await mergedPull(repository, name));
+  }
+
   return {
     async load(at) {
       // A merged session can still be read when its branch has been deleted.
@@ -88,12 +89,22 @@ export function githubBranch(repository: Repository, mirror: Mirror, options: Br
     },
 
     async commit(commit) {
-      if (commit.parent === undefined) await create();
+      const isFirst = commit.parent === undefined;
+      if (isFirst) await createBranch(repository, name, start);
       const parent = commit.parent ?? start;
-      return github.once(
-        () => write(parent, commit),
-        () => landed(parent, commit),
-      );
+      const send = (): ReturnType<typeof write> =>
+        github.once(
+          () => write(parent, commit),
+          () => landed(parent, commit),
+        );
+      try {
+        return await github.patiently(send, (error) => !breaksRule(error));
+      } catch (error) {
+        if (!hasStatus(error, 403, 404, 422)) throw error;
+        if (isFirst) await dropIfEmpty(repository, name, start);
+        else if (await isDeleted()) throw new SessionGone();
+        throw error;
+      }
     },
   };
 }

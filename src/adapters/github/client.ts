@@ -2,13 +2,16 @@ import { RequestError } from "@octokit/request-error";
 import { Octokit } from "@octokit/rest";
 import PQueue from "p-queue";
 import { z } from "zod";
-import { Problem } from "../../engine/errors.ts";
 import type { Clock } from "../../engine/ports.ts";
+import { GitHubError, isRateLimit } from "./refusal.ts";
+
+export { GitHubError };
 
 const API_VERSION = "2022-11-28";
 const REQUEST_TIMEOUT_MS = 60_000;
 const LONGEST_WAIT_MS = 10 * 60_000;
 const TRIES = 4;
+const LAG_SECONDS = [1, 2, 4, 8];
 
 /** GitHub asks for a second between writes. */
 export const WRITE_INTERVAL_MS = 1_000;
@@ -42,37 +45,6 @@ export interface Connection {
   clock: Clock;
 }
 
-export class GitHubError extends Problem {
-  /** 500 also stands for a connection that failed. */
-  readonly status: number;
-  /** What GitHub said. */
-  readonly reason: string;
-
-  constructor(error: RequestError) {
-    const route = `${error.request.method} ${new URL(error.request.url).pathname}`;
-    const reason = error.message
-      .replace(/ - https:\/\/docs\.github\.com\S*$/, "")
-      .replace(/\s+/g, " ")
-      .trim();
-    super(
-      `GitHub did not accept ${route} (${error.status}): ${reason.replace(/\.?$/, ".")} ${adviceFor(error)}`.trim(),
-    );
-    this.status = error.status;
-    this.reason = reason;
-  }
-}
-
-function adviceFor({ status, message }: RequestError): string {
-  if (status === 401) return "The token is wrong or has expired; run again with a fresh one.";
-  if (/rate limit/i.test(message) || status >= 500) return "Try again later.";
-  if (/not permitted to create/i.test(message)) {
-    return 'Turn on "Allow GitHub Actions to create and approve pull requests" under Settings > Actions > General.';
-  }
-  return status === 403
-    ? "The token needs write access to contents, issues, pull-requests and statuses."
-    : "";
-}
-
 export function hasStatus(error: unknown, ...statuses: number[]): error is GitHubError {
   return error instanceof GitHubError && statuses.includes(error.status);
 }
@@ -96,6 +68,9 @@ const GRAPHQL_STATUS: Record<string, number> = {
   RATE_LIMIT: 429,
   RATE_LIMITED: 429,
   FORBIDDEN: 403,
+  INSUFFICIENT_SCOPES: 403,
+  SERVICE_UNAVAILABLE: 503,
+  INTERNAL: 500,
   NOT_FOUND: 404,
   STALE_DATA: 409,
 };
@@ -170,6 +145,19 @@ export class GitHub {
     }
   }
 
+  /** For a request that names a branch or a commit just made, which not all of GitHub's servers know at once. */
+  async patiently<T>(request: () => Promise<T>, isUnknown: (error: GitHubError) => boolean): Promise<T> {
+    for (const seconds of LAG_SECONDS) {
+      try {
+        return await request();
+      } catch (error) {
+        if (!hasStatus(error, 404, 422) || !isUnknown(error)) throw error;
+        await this.pause(seconds * 1_000);
+      }
+    }
+    return request();
+  }
+
   pause(ms: number): Promise<void> {
     return this.#connection.clock.sleep(ms, new AbortController().signal);
   }
@@ -183,25 +171,23 @@ export class GitHub {
         // A request with a refused token did nothing. A new token can take a moment to be known everywhere.
         const renew = error.status === 401 ? this.#connection.renew : undefined;
         if (tried === 1) renew?.();
-        const passing = renew || (repeatable && error.status >= 500);
-        const waitMs = this.#rateLimitWait(error) ?? (passing ? 1_000 * tried : Infinity);
-        if (tried === TRIES || waitMs > LONGEST_WAIT_MS) throw new GitHubError(error);
+        const now = this.#connection.clock.now().getTime();
+        // A request that drew a rate limit did nothing, so even a write may be sent again.
+        const limited = isRateLimit(error);
+        const waitMs = limited ? rateLimitWait(error, now) : 1_000 * tried;
+        if (waitMs > LONGEST_WAIT_MS) throw new GitHubError(error, new Date(now + waitMs));
+        const passing = limited || renew || (repeatable && error.status >= 500);
+        if (!passing || tried === TRIES) throw new GitHubError(error);
         await this.pause(waitMs);
       }
     }
   }
+}
 
-  /** A request that drew a rate limit did nothing, so even a write may be sent again. */
-  #rateLimitWait({ status, message, response }: RequestError): number | undefined {
-    if (status !== 403 && status !== 429) return undefined;
-    const headers = response?.headers ?? {};
-    if (headers["retry-after"] !== undefined) return Number(headers["retry-after"]) * 1_000;
-    if (headers["x-ratelimit-remaining"] === "0") {
-      return Math.max(
-        1_000,
-        Number(headers["x-ratelimit-reset"]) * 1_000 - this.#connection.clock.now().getTime(),
-      );
-    }
-    return status === 429 || /rate limit/i.test(message) ? 60_000 : undefined;
-  }
+function rateLimitWait({ response }: RequestError, now: number): number {
+  const headers = response?.headers ?? {};
+  const after = Number(headers["retry-after"]) * 1_000;
+  if (after >= 0) return after;
+  const reset = Number(headers["x-ratelimit-reset"]) * 1_000;
+  return headers["x-ratelimit-remaining"] === "0" && reset > 0 ? Math.max(1_000, reset - now) : 60_000;
 }

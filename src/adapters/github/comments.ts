@@ -1,5 +1,6 @@
 import { GitHubError, unlessMissing } from "./client.ts";
 import { marked, oursAmong, type Post } from "./markers.ts";
+import { isShut } from "./refusal.ts";
 import type { Repository } from "./repository.ts";
 
 interface Comment extends Post {
@@ -38,6 +39,17 @@ export class Comments {
     await this.#yieldToOlder(key).catch((error: unknown) => {
       if (!(error instanceof GitHubError)) throw error;
     });
+  }
+
+  /** `say`, where the conversation may be locked, full or gone. False if it is. */
+  async offer(key: string, text: string): Promise<boolean> {
+    try {
+      await this.say(key, text);
+      return true;
+    } catch (error) {
+      if (isShut(error)) return false;
+      throw error;
+    }
   }
 
   async #yieldToOlder(key: string): Promise<void> {

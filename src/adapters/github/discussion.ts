@@ -2,7 +2,9 @@ import type { GitHub } from "./client.ts";
 import type { Pull } from "./pull.ts";
 import type { Repository, User } from "./repository.ts";
 
-const SAID = "fragment said on Comment { body createdAt lastEditedAt author { __typename login } }";
+const SAID = `fragment said on Comment {
+  body createdAt lastEditedAt authorAssociation author { __typename login }
+}`;
 const IN_THREAD = `fragment inThread on PullRequestReviewCommentConnection {
   pageInfo { hasNextPage endCursor }
   nodes { fullDatabaseId state diffHunk ...said }
@@ -59,6 +61,7 @@ interface PostedJson {
   body: string;
   createdAt: string;
   lastEditedAt: string | null;
+  authorAssociation: string;
   author: { __typename: string; login: string } | null;
 }
 
@@ -113,14 +116,21 @@ export interface Discussion {
   threads: LineThread[];
 }
 
+/** Spares a reader who comes back the pages of an issue's comments that are all older than `since`. */
+export interface Bookmark {
+  since: string;
+  after?: string | undefined;
+}
+
 /** All that has been said on an issue, on a pull request, or on both. */
 export async function readDiscussion(
   { github }: Repository,
   { issue = 0, pull = 0 }: { issue?: number | undefined; pull?: number | undefined },
+  bookmark: Bookmark = { since: "" },
 ): Promise<Discussion> {
   const discussion: Discussion = { pull: undefined, onIssue: [], onPull: [], inReviews: [], threads: [] };
   const where = { ...github.repo, issue, pull, onIssue: issue > 0, onPull: pull > 0 };
-  const cursors: Record<string, string> = {};
+  const cursors: Record<string, string | undefined> = { afterIssue: bookmark.after };
   for (let more = true; more; ) {
     const { repository }: DiscussionJson = await github.graphql(DISCUSSION, { ...where, ...cursors });
     more = false;
@@ -130,6 +140,7 @@ export async function readDiscussion(
       return page?.nodes ?? [];
     };
     discussion.onIssue.push(...take("afterIssue", repository.issue?.comments).map(postedOf));
+    if ((discussion.onIssue.at(-1)?.at ?? "") < bookmark.since) bookmark.after = cursors.afterIssue;
     if (!repository.pullRequest) continue;
     const { comments, reviews, reviewThreads, timelineItems, ...about } = repository.pullRequest;
     const { isMergeQueueEnabled, isInMergeQueue, ...itself } = about;
@@ -146,8 +157,15 @@ export async function readDiscussion(
   return discussion;
 }
 
-function postedOf({ fullDatabaseId, body, createdAt, lastEditedAt, author }: PostedJson): Posted {
-  const user = author && { login: author.login, type: author.__typename };
+function postedOf({
+  fullDatabaseId,
+  body,
+  createdAt,
+  lastEditedAt,
+  author,
+  authorAssociation,
+}: PostedJson): Posted {
+  const user = author && { login: author.login, type: author.__typename, association: authorAssociation };
   return { id: Number(fullDatabaseId), body, user, at: createdAt, editedAt: lastEditedAt };
 }
 

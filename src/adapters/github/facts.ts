@@ -1,5 +1,5 @@
 import type { Facts, LostBase } from "../../engine/forum.ts";
-import { unlessMissing } from "./client.ts";
+import { unless, unlessMissing } from "./client.ts";
 import { type Reviewed, reviewsOn } from "./pull.ts";
 import type { Repository } from "./repository.ts";
 
@@ -29,13 +29,16 @@ export async function lostBase(
 
 /** What merging `sha` would bring into the base besides the session's folder. */
 export async function changesBeyond(
-  { github: { octokit, repo } }: Repository,
+  { github }: Repository,
   { ref: branch }: Base,
   sha: string,
   folder: string,
 ): Promise<Pick<Facts, "outside" | "lostBase">> {
   const basehead = `${branch}...${sha}`;
-  const { data } = await octokit.rest.repos.compareCommitsWithBasehead({ ...repo, basehead });
+  const { data } = await github.patiently(
+    () => github.octokit.rest.repos.compareCommitsWithBasehead({ ...github.repo, basehead }),
+    ({ status }) => status === 404,
+  );
   // The list is optional, and its absence is no proof that nothing changed.
   const { files, commits } = data;
   if (!files) return { outside: ["(files that GitHub did not list)"], lostBase: undefined };
@@ -76,6 +79,8 @@ export async function reviewersOf(
 
 /** Whoever asks for a plan on an issue that is closed already knows that it is. */
 export async function closedSince({ github }: Repository, issue: number, since: string): Promise<boolean> {
-  const { data } = await github.octokit.rest.issues.get({ ...github.repo, issue_number: issue });
-  return data.state === "closed" && (data.closed_at ?? since) >= since;
+  const request = { ...github.repo, issue_number: issue };
+  // One that was deleted, or transferred out of our reach, has no say.
+  const data = (await unless([301, 403, 404, 410], github.octokit.rest.issues.get(request)))?.data;
+  return data?.state === "closed" && (data.closed_at ?? since) >= since;
 }

@@ -27,6 +27,7 @@ export function markerOf(body: string | null | undefined): string | undefined {
 export interface Post {
   body?: string | null | undefined;
   user: User | null;
+  author_association?: string | undefined;
 }
 
 /** Our posts by their marker. Anyone can type one, so an outsider's counts for nothing. */
@@ -38,7 +39,8 @@ export async function oursAmong<P extends Post>(
   for (const post of posts) {
     const key = markerOf(post.body);
     if (!key || ours.has(key) || !post.user) continue;
-    if (post.user.type === "Bot" || (await repository.canWrite(post.user))) ours.set(key, post);
+    const user = { association: post.author_association, ...post.user };
+    if (user.type === "Bot" || (await repository.canWrite(user))) ours.set(key, post);
   }
   return ours;
 }

@@ -1,4 +1,4 @@
-import type { Landing, Merged, View } from "../../engine/forum.ts";
+import type { Attempt, Merged, View } from "../../engine/forum.ts";
 import { commitLine } from "../../text/index.ts";
 import { hasStatus, unlessMissing } from "./client.ts";
 import { getPull, type Pull } from "./pull.ts";
@@ -10,8 +10,9 @@ const MARK_READY = `mutation ($id: ID!) {
 }`;
 
 const METHOD_REFUSED = /(merges?|commits) (is|are) not allowed|must not contain merge commits|merge method/i;
-const PASSING = /base branch was modified|not mergeable/i;
-const TRIES = 4;
+/** These wait for a person, or for other checks. Any other refusal may be GitHub's not having caught up. */
+const RULE = /rule violations|required|review|conversation|not authorized|signature|merge queue/i;
+const CAUGHT_UP_SOON = /was modified|plan-council\//i;
 
 export async function markReady(repository: Repository, pull: Pull): Promise<void> {
   const { github } = repository;
@@ -34,11 +35,11 @@ export async function merge(
   pull: Pull,
   sha: string,
   message: NonNullable<View["merge"]>,
-): Promise<Landing | "moved"> {
+): Promise<Attempt> {
   const { github } = repository;
   const methods = await mergeMethods(repository, (await rulesOn(repository, pull.base)) ?? []);
   let reason = "The repository allows no way to merge into this branch.";
-  for (let tried = 1; methods[0] && tried <= TRIES; tried++) {
+  for (let askedTwice = false; methods[0]; ) {
     const [method] = methods;
     const request = {
       ...github.repo,
@@ -61,8 +62,13 @@ export async function merge(
       const now = await getPull(repository, pull.number);
       if (now.mergedAt) return landingOf(repository, now);
       if (METHOD_REFUSED.test(reason)) methods.shift();
-      else if (PASSING.test(reason)) await github.pause(2_000 * tried);
-      else break;
+      else if (CAUGHT_UP_SOON.test(reason) || !RULE.test(reason)) return { kind: "unsettled", reason };
+      else if (askedTwice) break;
+      else {
+        // What we did a moment ago, such as resolving a thread, may not count yet.
+        askedTwice = true;
+        await github.pause(2_000);
+      }
     }
   }
   return { kind: "held", reason };

@@ -27,7 +27,7 @@ export async function refusalOf(
   try {
     await repository.github.once<unknown>(writes[permission]);
   } catch (error) {
-    if (hasStatus(error, 403, 404, 410) && !/rate limit/i.test(error.reason)) return error;
+    if (hasStatus(error, 403, 404, 410)) return error;
     if (!hasStatus(error, 422)) throw error;
   }
   return undefined;

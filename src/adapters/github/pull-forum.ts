@@ -1,15 +1,16 @@
-import type { Command, Facts, Forum, Heard, Landing, Status, View } from "../../engine/forum.ts";
+import type { Attempt, Command, Facts, Forum, Heard, Status, View } from "../../engine/forum.ts";
 import type { Unrecorded } from "../../engine/spend.ts";
 import { type Doc, doc } from "../../engine/templates.ts";
-import { statusText } from "../../text/index.ts";
-import { unless } from "./client.ts";
+import { signedOff, statusText } from "../../text/index.ts";
+import { unless, unlessMissing } from "./client.ts";
 import { Comments } from "./comments.ts";
-import { type Discussion, readDiscussion } from "./discussion.ts";
+import { type Bookmark, type Discussion, readDiscussion } from "./discussion.ts";
 import { answerKey, commentId, lineId, reviewId } from "./hearing.ts";
 import { keeping, keptIn, titled } from "./markers.ts";
 import { landingOf, markReady, merge } from "./merge.ts";
 import { dequeue, enqueue } from "./merge-queue.ts";
-import { type Pull, pullOf, pullsFrom } from "./pull.ts";
+import { openPull, type Pull, pullOf, pullsFrom } from "./pull.ts";
+import { isShut } from "./refusal.ts";
 import { type RendererOptions, rendererAt } from "./renderer.ts";
 import type { Repository } from "./repository.ts";
 import { Reviews } from "./reviews.ts";
@@ -18,6 +19,7 @@ export interface PullForumOptions extends RendererOptions {
   session: string;
   branch: string;
   base: string;
+  signoff: boolean;
   issue: Comments | undefined;
   /** Told when the session is known to have a pull request. */
   onPull?: (() => void) | undefined;
@@ -31,6 +33,7 @@ export class PullForum implements Forum {
   readonly #options: PullForumOptions;
   #on: { pull: Pull; comments: Comments; reviews: Reviews } | undefined;
   #discussion: Discussion | undefined;
+  #bookmark: Bookmark | undefined;
   #look: Forum["look"];
   #linked = false;
   readonly #statuses = new Map<string, string>();
@@ -53,7 +56,12 @@ export class PullForum implements Forum {
       (await pullsFrom(repository, branch)).find(
         ({ closedAt, createdAt }) => !closedAt || createdAt >= since,
       );
-    this.#discussion = await readDiscussion(repository, { issue: issue?.number, pull: known?.number });
+    this.#bookmark ??= { since };
+    // The issue may have been deleted or transferred, and the session then goes on from its pull request.
+    this.#discussion =
+      (await unlessMissing(
+        readDiscussion(repository, { issue: issue?.number, pull: known?.number }, this.#bookmark),
+      )) ?? (await readDiscussion(repository, { pull: known?.number }));
     const { pull } = this.#discussion;
     if (pull) this.#settleOn(pull);
     const unrecorded = await keptIn(repository, this.#discussion.onPull, `status:${session}`);
@@ -68,14 +76,16 @@ export class PullForum implements Forum {
     return (await this.#look?.(sha)) ?? {};
   }
 
-  /** The answer goes where the command was. A label or a closing has no such place, and gets none. */
+  /** The answer goes where the command was, if it can. A label or a closing has no such place, and gets none. */
   async answer({ id }: Command, answer: Doc): Promise<void> {
     const { issue, templates } = this.#options;
     const among = (comments: Discussion["onPull"] = [], idOf = commentId): boolean =>
       comments.some((comment) => idOf(comment.id) === id);
-    if (among(this.#discussion?.onIssue)) await issue?.say(answerKey(id), templates.document(answer));
-    else if (among(this.#discussion?.onPull) || among(this.#discussion?.inReviews, reviewId))
-      await this.#on?.comments.say(answerKey(id), templates.document(answer));
+    const text = templates.document(answer);
+    const onIssue = among(this.#discussion?.onIssue);
+    if (onIssue && (await issue?.offer(answerKey(id), text))) return;
+    if (onIssue || among(this.#discussion?.onPull) || among(this.#discussion?.inReviews, reviewId))
+      await this.#on?.comments.say(answerKey(id), text);
     else if (this.pull) await this.#replyInThread(id, answer, this.pull.head);
   }
 
@@ -113,7 +123,11 @@ export class PullForum implements Forum {
       for (const status of view.statuses ?? []) await this.#setStatus(status, sha, pull.url);
     // We are about to merge, and will then have more to say than "merge this".
     if (!view.merge) await comment();
-    if (!this.#linked) await issue?.put(`link:${session}`, render(doc("issue-link", { pull: pull.number })));
+    const link = render(doc("issue-link", { pull: pull.number }));
+    if (!this.#linked)
+      await issue
+        ?.put(`link:${session}`, link)
+        .catch((error: unknown) => isShut(error) || Promise.reject(error));
     this.#linked = true;
     await reviews.publish(view.reviews ?? [], { sha, filesUrl, render });
     for (const { to, reply } of view.replies ?? []) await this.#replyInThread(to, reply, sha);
@@ -123,11 +137,14 @@ export class PullForum implements Forum {
     if (this.pull) await markReady(this.#repository, this.pull);
   }
 
-  async merge(sha: string, message: NonNullable<View["merge"]>): Promise<Landing | "moved" | undefined> {
+  async merge(sha: string, message: NonNullable<View["merge"]>): Promise<Attempt | undefined> {
     if (!this.pull) return undefined;
+    const body = this.#options.signoff
+      ? signedOff(message.body, await this.#repository.author())
+      : message.body;
     return this.#discussion?.queue
       ? enqueue(this.#repository, this.pull, sha)
-      : merge(this.#repository, this.pull, sha, message);
+      : merge(this.#repository, this.pull, sha, { ...message, body });
   }
 
   async withdraw(): Promise<void> {
@@ -154,21 +171,10 @@ export class PullForum implements Forum {
     return { id: `close-${at}`, by, at, verb: "stop", text: "The pull request was closed." };
   }
 
-  async #create(view: View): Promise<Pull> {
-    const { github } = this.#repository;
+  #create(view: View): Promise<Pull> {
     const { session, branch, folder, base, issue, templates } = this.#options;
     const body = templates.document(doc("pull-request", { issue: issue?.number ?? null, folder }));
-    const request = {
-      ...github.repo,
-      head: branch,
-      base,
-      draft: true,
-      ...titled(view.title, `pull:${session}`, body),
-    };
-    return github.once(
-      async () => pullOf((await github.octokit.rest.pulls.create(request)).data),
-      async () => (await pullsFrom(this.#repository, branch)).find(({ closedAt }) => !closedAt),
-    );
+    return openPull(this.#repository, { head: branch, base, ...titled(view.title, `pull:${session}`, body) });
   }
 
   async #reopen({ number }: Pull, view: View): Promise<Pull> {
@@ -186,7 +192,10 @@ export class PullForum implements Forum {
     if (this.#statuses.get(context) === posted) return;
     const { github } = this.#repository;
     const status = { sha, context, state, description: statusText(description), target_url: url };
-    await github.once(() => github.octokit.rest.repos.createCommitStatus({ ...github.repo, ...status }));
+    await github.patiently(
+      () => github.once(() => github.octokit.rest.repos.createCommitStatus({ ...github.repo, ...status })),
+      ({ reason }) => /no commit found/i.test(reason),
+    );
     this.#statuses.set(context, posted);
   }
 }

@@ -1,4 +1,5 @@
 import type { RestEndpointMethodTypes } from "@octokit/rest";
+import { hasStatus } from "./client.ts";
 import type { Repository } from "./repository.ts";
 
 export interface Pull {
@@ -44,6 +45,34 @@ export async function pullsFrom({ github: { octokit, pages } }: Repository, bran
   const head = `${pages.owner}:${branch}`;
   const pulls = await octokit.paginate(octokit.rest.pulls.list, { ...pages, head, state: "all" });
   return pulls.map(pullOf).sort((a, b) => b.number - a.number);
+}
+
+const HEAD_UNKNOWN = /"field":"head"|no commits between|not all refs are readable/i;
+
+/** Opens a draft, where the repository has those. */
+export async function openPull(
+  repository: Repository,
+  fields: { head: string; base: string; title: string; body: string },
+): Promise<Pull> {
+  const { github } = repository;
+  const find = async (): Promise<Pull | undefined> =>
+    (await pullsFrom(repository, fields.head)).find(({ closedAt }) => !closedAt);
+  const open = (draft: boolean): Promise<Pull> => {
+    const create = async (): Promise<Pull> =>
+      pullOf((await github.octokit.rest.pulls.create({ ...github.repo, ...fields, draft })).data);
+    return github.patiently(
+      () => github.once(create, find),
+      ({ reason }) => HEAD_UNKNOWN.test(reason),
+    );
+  };
+  try {
+    return await open(true);
+  } catch (error) {
+    if (!hasStatus(error, 422)) throw error;
+    if (/draft/i.test(error.reason)) return open(false);
+    // A person may have been quicker.
+    return (await find()) ?? Promise.reject(error);
+  }
 }
 
 export async function mergedPull(repository: Repository, branch: string): Promise<Pull | undefined> {

@@ -1,11 +1,23 @@
 import { Problem, UsageProblem } from "../../engine/errors.ts";
 import { isListed } from "../bots.ts";
-import { type GitHub, hasStatus, unlessMissing } from "./client.ts";
+import { type GitHub, hasStatus, unless, unlessMissing } from "./client.ts";
 
 export interface User {
   login: string;
   type?: string | undefined;
+  /** GitHub's `author_association`, for the author of a post in a list. */
+  association?: string | undefined;
 }
+
+/** Writers are among these, unless their membership is private. */
+export function isInsider({ association = "" }: User): boolean {
+  return ["OWNER", "MEMBER", "COLLABORATOR"].includes(association);
+}
+
+/** Anyone can post, and each new author costs a request. Insiders have as many again to themselves. */
+const MOST_LOOKUPS = 100;
+
+const VIEWER = "query { viewer { login databaseId } }";
 
 export interface About {
   defaultBranch: string;
@@ -20,7 +32,9 @@ type Compared = { ahead_by: number; behind_by: number; merge_base_commit: { sha:
 export class Repository {
   readonly github: GitHub;
   readonly #writers = new Map<string, Promise<boolean>>();
+  readonly #lookups = { insiders: 0, others: 0 };
   #about: Promise<About> | undefined;
+  #author: string | undefined;
 
   constructor(github: GitHub) {
     this.github = github;
@@ -50,9 +64,24 @@ export class Repository {
     return this.#about;
   }
 
+  /** The token's owner, as GitHub names them in the commits that it makes for us. */
+  async author(): Promise<string> {
+    if (this.#author) return this.#author;
+    const { github } = this;
+    const { viewer } = await github.graphql<{ viewer: { login: string; databaseId: number } }>(VIEWER, {});
+    const person = (await unless([403], github.octokit.rest.users.getAuthenticated()))?.data;
+    const login = person ? viewer.login : viewer.login.replace(/(\[bot\])?$/, "[bot]");
+    const noReply = `${viewer.databaseId}+${login}@users.noreply.${new URL((await this.about()).htmlUrl).hostname}`;
+    this.#author = `${person?.name || login} <${person?.email || noReply}>`;
+    return this.#author;
+  }
+
   /** Only the permission API knows: `author_association` describes a relationship, not access. */
-  canWrite({ login, type }: User): Promise<boolean> {
+  canWrite(user: User): Promise<boolean> {
+    const { login, type, association } = user;
     if (type === "Bot") return Promise.resolve(false);
+    const crowd = association && !this.#writers.has(login) && (isInsider(user) ? "insiders" : "others");
+    if (crowd && ++this.#lookups[crowd] > MOST_LOOKUPS) return Promise.resolve(false);
     const { octokit, repo } = this.github;
     const answer =
       this.#writers.get(login) ??

@@ -1,9 +1,9 @@
 import type { Review, Thread } from "../../engine/forum.ts";
 import { type Doc, doc } from "../../engine/templates.ts";
 import { hasStatus, unless } from "./client.ts";
-import { type LineThread, type Posted, readDiscussion } from "./discussion.ts";
+import { Comments } from "./comments.ts";
+import { type LineThread, readDiscussion } from "./discussion.ts";
 import { marked, oursAmong } from "./markers.ts";
-import { reviewsOn } from "./pull.ts";
 import type { Renderer } from "./renderer.ts";
 import type { Repository } from "./repository.ts";
 
@@ -11,15 +11,21 @@ const LINE_COMMENTS = 5;
 
 const RESOLVE = `mutation ($id: ID!) { resolveReviewThread(input: { threadId: $id }) { clientMutationId } }`;
 
-type LineComment = Posted & { thread: LineThread };
+interface Ours {
+  /** The keys of all that we have posted, in whichever form. */
+  keys: Set<string>;
+  onLines: Map<string, { thread: LineThread }>;
+}
+
+/** A person has room for one unsent review, and ours would be a second, if only for a moment. */
+const UNSENT = /pending review/i;
 
 /** Our reviews on one pull request. `scope` tells them from those of another session there. */
 export class Reviews {
   readonly #repository: Repository;
   readonly #number: number;
   readonly #scope: string;
-  #reviews: Set<string> | undefined;
-  #comments: Map<string, LineComment> | undefined;
+  #ours: Ours | undefined;
 
   constructor(repository: Repository, number: number, scope: string) {
     this.#repository = repository;
@@ -31,14 +37,14 @@ export class Reviews {
     for (const review of reviews) await this.#post(review, renderer);
     if (reviews.length === 0) return;
     const threads = reviews.flatMap((review) => review.threads);
-    const ours = await this.#lineComments();
+    const { keys, onLines } = await this.#known();
 
     // A thread is resolved just before its closing reply, and so only once: a person may open it again.
     const spared = threads
-      .filter((thread) => !thread.resolved || ours.has(this.#replyKey(thread, thread.replies.length)))
+      .filter((thread) => !thread.resolved || keys.has(this.#replyKey(thread, thread.replies.length)))
       .map((thread) => this.#threadKey(thread));
     // What the view no longer has belongs to a plan that was thrown away, and must not hold the merge.
-    for (const [key, { thread }] of ours) {
+    for (const [key, { thread }] of onLines) {
       if (key.startsWith(`thread:${this.#scope}:`) && !spared.includes(key)) await this.#resolve(thread);
     }
     for (const thread of threads) await this.#answer(thread, renderer);
@@ -54,22 +60,25 @@ export class Reviews {
 
   async #post(review: Review, { sha, filesUrl, render }: Renderer): Promise<void> {
     const key = `review:${this.#scope}:${review.key}`;
-    if ((this.#reviews ?? (await this.#loadReviews())).has(key)) return;
+    if ((await this.#known()).keys.has(key)) return;
     const { github } = this.#repository;
 
+    const textWithout = (onLines: readonly Thread[]): string => {
+      const inBody = review.threads.filter((thread) => !onLines.includes(thread));
+      const rest = inBody.map(({ opening }) => render(doc("thread-in-body", { opening: render(opening) })));
+      return [render(review.body), ...rest].join("\n");
+    };
     const send = (
       onLines: readonly Thread[],
       pinned: object = { commit_id: review.commit ?? sha },
     ): Promise<unknown> => {
-      const inBody = review.threads.filter((thread) => !onLines.includes(thread));
-      const rest = inBody.map(({ opening }) => render(doc("thread-in-body", { opening: render(opening) })));
       const request = {
         ...github.repo,
         pull_number: this.#number,
         ...pinned,
         // GitHub lets nobody approve or reject their own pull request.
         event: "COMMENT" as const,
-        body: marked(key, [render(review.body), ...rest].join("\n"), filesUrl),
+        body: marked(key, textWithout(onLines), filesUrl),
         comments: onLines.flatMap((thread) =>
           thread.anchor
             ? {
@@ -80,13 +89,10 @@ export class Reviews {
             : [],
         ),
       };
-      return github.once<unknown>(
-        () => github.octokit.rest.pulls.createReview(request),
-        async () => (await this.#loadReviews()).has(key) || undefined,
-      );
+      return this.#once(key, () => github.octokit.rest.pulls.createReview(request));
     };
     const ifRefused = (instead: () => Promise<unknown>) => async (error: unknown) => {
-      if (!hasStatus(error, 422)) throw error;
+      if (!hasStatus(error, 422) || UNSENT.test(error.reason)) throw error;
       await github.pause(2_000);
       return instead();
     };
@@ -97,14 +103,15 @@ export class Reviews {
       .catch(ifRefused(() => send(anchored)))
       .catch(ifRefused(() => send([])))
       // A force push has taken the commit out of the pull request.
-      .catch(ifRefused(() => send([], {})));
-    this.#reviews?.add(key);
-    if (anchored.length > 0) this.#comments = undefined;
+      .catch(ifRefused(() => send([], {})))
+      .catch((error: unknown) => this.#asComment(error, key, textWithout([]), filesUrl));
+    this.#ours?.keys.add(key);
+    if (anchored.length > 0) this.#ours = undefined;
   }
 
   async #answer(thread: Thread, renderer: Renderer): Promise<void> {
     for (const [index, reply] of thread.replies.entries()) {
-      const opening = (await this.#lineComments()).get(this.#threadKey(thread));
+      const opening = (await this.#known()).onLines.get(this.#threadKey(thread));
       if (opening) await this.reply(opening.thread, this.#replyKey(thread, index + 1), reply, renderer);
     }
   }
@@ -118,7 +125,7 @@ export class Reviews {
   ): Promise<void> {
     const { github } = this.#repository;
     const [opening] = thread.comments;
-    if (!opening || (await this.#lineComments()).has(key)) return;
+    if (!opening || (await this.#known()).keys.has(key)) return;
     const request = {
       ...github.repo,
       pull_number: this.#number,
@@ -128,11 +135,20 @@ export class Reviews {
       path: thread.path,
       body: marked(key, render(reply), filesUrl),
     };
-    await github.once<unknown>(
-      () => github.octokit.rest.pulls.createReviewComment(request),
-      async () => (await this.#loadComments()).get(key),
+    await this.#once(key, () => github.octokit.rest.pulls.createReviewComment(request)).catch(
+      (error: unknown) => this.#asComment(error, key, render(reply), filesUrl),
     );
-    this.#comments?.set(key, { ...opening, thread });
+    this.#ours?.keys.add(key);
+  }
+
+  #once(key: string, write: () => Promise<unknown>): Promise<unknown> {
+    return this.#repository.github.once(write, async () => (await this.#load()).keys.has(key) || undefined);
+  }
+
+  /** What GitHub will not take as a review, or in a thread that may be gone, it still takes in the conversation. */
+  #asComment(refusal: unknown, key: string, text: string, filesUrl: string): Promise<void> {
+    if (!hasStatus(refusal, 404, 422)) throw refusal;
+    return new Comments(this.#repository, this.#number).put(key, text, filesUrl);
   }
 
   async #resolve(thread: LineThread): Promise<void> {
@@ -140,24 +156,20 @@ export class Reviews {
     const { github } = this.#repository;
     const resolving = github.once(() => github.graphql(RESOLVE, { id: thread.id }));
     // Some tokens may not resolve threads. If a rule cares, the held merge will say so.
-    await unless([403], resolving);
+    await unless([403, 404], resolving);
     thread.resolved = true;
   }
 
-  async #loadReviews(): Promise<Set<string>> {
-    const all = await reviewsOn(this.#repository, this.#number);
-    this.#reviews = new Set((await oursAmong(this.#repository, all)).keys());
-    return this.#reviews;
+  async #known(): Promise<Ours> {
+    return this.#ours ?? this.#load();
   }
 
-  async #lineComments(): Promise<Map<string, LineComment>> {
-    return this.#comments ?? this.#loadComments();
-  }
-
-  async #loadComments(): Promise<Map<string, LineComment>> {
-    const { threads } = await readDiscussion(this.#repository, { pull: this.#number });
+  async #load(): Promise<Ours> {
+    const { threads, inReviews, onPull } = await readDiscussion(this.#repository, { pull: this.#number });
     const all = threads.flatMap((thread) => thread.comments.map((comment) => ({ ...comment, thread })));
-    this.#comments = await oursAmong(this.#repository, all);
-    return this.#comments;
+    const onLines = await oursAmong(this.#repository, all);
+    const elsewhere = await oursAmong(this.#repository, [...inReviews, ...onPull]);
+    this.#ours = { onLines, keys: new Set([...onLines.keys(), ...elsewhere.keys()]) };
+    return this.#ours;
   }
 }

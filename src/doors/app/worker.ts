@@ -1,7 +1,7 @@
 import type { Logger } from "probot";
 import { systemClock } from "../../adapters/clock.ts";
 import { type Connection, hasStatus, Pacer } from "../../adapters/github/client.ts";
-import { UsageProblem } from "../../engine/errors.ts";
+import { retryAtOf, SessionGone, UsageProblem } from "../../engine/errors.ts";
 import { runForApp } from "../../hosts/github/app.ts";
 import type { GitHubRuntime } from "../../hosts/github/host.ts";
 import type { Models } from "../../hosts/models.ts";
@@ -47,10 +47,13 @@ export function workerOf(parts: WorkerParts): (job: Job, orphaned: boolean) => P
       return "done";
     } catch (err) {
       const { failures = 0 } = job;
-      const again =
-        failures < MOST_RETRIES && !(err instanceof UsageProblem) && !hasStatus(err, 404, 410, 422);
-      const waitMs = FIRST_RETRY_MS * 2 ** failures;
-      log.error({ err }, again ? `The job failed; trying again in ${waitMs / 1_000} s.` : "The job failed.");
+      const hopeless =
+        err instanceof UsageProblem || err instanceof SessionGone || hasStatus(err, 404, 410, 422);
+      const again = failures < MOST_RETRIES && !hopeless;
+      const retryAt = retryAtOf(err)?.getTime();
+      const waitMs = retryAt ? Math.max(0, retryAt - Date.now()) + 1_000 : FIRST_RETRY_MS * 2 ** failures;
+      const seconds = Math.round(waitMs / 1_000);
+      log.error({ err }, again ? `The job failed; trying again in ${seconds} s.` : "The job failed.");
       if (again) await queue.add({ ...job, failures: failures + 1, notBefore: Date.now() + waitMs });
       return "failed";
     }

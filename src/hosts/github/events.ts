@@ -6,7 +6,7 @@ import { lastLabelling, reactTo } from "../../adapters/github/issues.ts";
 import { markerOf } from "../../adapters/github/markers.ts";
 import { Repository } from "../../adapters/github/repository.ts";
 import { type Config, ConfigProblem } from "../../config/config.ts";
-import { messageOf, UsageProblem } from "../../engine/errors.ts";
+import { messageOf, SessionGone, UsageProblem } from "../../engine/errors.ts";
 import { type Doc, doc } from "../../engine/templates.ts";
 import { commandIn, sessionOn } from "../../protocols/index.ts";
 import { planning } from "../../protocols/planning/protocol.ts";
@@ -37,8 +37,8 @@ async function labeled(event: Labeled, repository: Repository, runtime: GitHubRu
   if (label.toLowerCase() !== config.label.toLowerCase()) {
     return { kind: "ignored", why: `The label is not ${config.label}.` };
   }
-  const say = (key: string, doc: Doc): Promise<void> =>
-    new Comments(repository, issue.number).say(key, templates.document(doc, {}, { label }));
+  const say = (key: string, doc: Doc): Promise<unknown> =>
+    new Comments(repository, issue.number).offer(key, templates.document(doc, {}, { label }));
 
   if (!(await repository.trusts(sender, botsIn(config)))) {
     if (sender.type === "Bot") return { kind: "ignored", why: `${sender.login} is not in allowed_bots.` };
@@ -62,7 +62,8 @@ async function labeled(event: Labeled, repository: Repository, runtime: GitHubRu
       const result = await start(host, planning, trigger);
       return result ?? { kind: "ignored", why: "The session has nowhere to show." };
     },
-    (problem) => say("problem", doc("issue-problem", { problem, hasPull })),
+    (problem, error) =>
+      say("problem", doc("issue-problem", { problem, hasPull: hasPull && !(error instanceof SessionGone) })),
   );
 }
 
@@ -83,17 +84,22 @@ async function commented(event: Commented, repository: Repository, runtime: GitH
       await lookAgain(await host(), protocol, event);
     return { kind: "ignored", why: "The command has been answered." };
   }
-  const say = (as: string, answer: Doc): Promise<void> => comments.say(as, templates.document(answer));
+  const say = (as: string, answer: Doc): Promise<void> =>
+    comments.say(as, templates.document(answer, {}, { label: config.label }));
   const repeat = slash.verb === "issues";
   return reporting(
     runtime,
     async () => steer(await host(), protocol, event, slash),
     // Only a new session can be asked for wrongly. After any other failure the command stands: a runner that is
     // already at work must still hear a stop.
-    (problem, error) =>
-      error instanceof UsageProblem && !(error instanceof ConfigProblem) && protocol.forum === "comment"
+    (problem, error) => {
+      if (error instanceof SessionGone) return say(key, protocol.absent);
+      return error instanceof UsageProblem &&
+        !(error instanceof ConfigProblem) &&
+        protocol.forum === "comment"
         ? say(key, doc("answers/problem", { problem }))
-        : say(problemKey(comment.id), doc("answers/interrupted", { problem, name: protocol.name, repeat })),
+        : say(problemKey(comment.id), doc("answers/interrupted", { problem, name: protocol.name, repeat }));
+    },
   );
 }
 
@@ -117,7 +123,7 @@ function botsIn(config: Config | ConfigProblem): string[] {
 async function reporting(
   runtime: GitHubRuntime,
   job: () => Promise<Result>,
-  report: (problem: string, error: unknown) => Promise<void>,
+  report: (problem: string, error: unknown) => Promise<unknown>,
 ): Promise<Result> {
   try {
     return await job();

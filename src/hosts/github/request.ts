@@ -1,7 +1,7 @@
 import { changesOf } from "../../adapters/github/changes.ts";
-import { readDiscussion } from "../../adapters/github/discussion.ts";
+import { type Posted, readDiscussion } from "../../adapters/github/discussion.ts";
 import { markerOf } from "../../adapters/github/markers.ts";
-import type { User } from "../../adapters/github/repository.ts";
+import { isInsider, type User } from "../../adapters/github/repository.ts";
 import { loadExclude } from "../../config/config.ts";
 import { modelDoor } from "../../context/door.ts";
 import type { ShownPull } from "../../context/pull.ts";
@@ -9,6 +9,8 @@ import type { Remark, Request } from "../../protocols/request.ts";
 import { excludeAt } from "../codebase.ts";
 import type { Place, Trigger } from "./forums/kind.ts";
 import type { Host } from "./host.ts";
+
+const MOST_AUTHORS = 50;
 
 /** An issue or a pull request as it stood at the trigger. Later comments and edits, ours, and unlisted bots' are left out. */
 export async function requestOf(
@@ -27,13 +29,18 @@ export async function requestOf(
     (post) => !comment || post.id < comment.id,
   );
   const threads = discussion.threads.filter(({ path }) => !pull?.hides(path));
+  const posts = [{ path: null, comments: earlier }, ...threads]
+    .flatMap(({ path, comments }) => comments.map((post) => ({ ...post, place: path })))
+    .filter(({ body, at }) => at <= cause.at && !markerOf(body));
+  const description = await remarkOf(host, issue.user, issue.body);
+  const known = worthLookingUp(posts);
   const comments: NonNullable<Request["on"]>["comments"] = [];
-  for (const { path, comments: posts } of [{ path: null, comments: earlier }, ...threads]) {
-    for (const { user, body, at, editedAt } of posts) {
-      if ((editedAt ?? at) > cause.at || markerOf(body)) continue;
-      const remark = await remarkOf(host, user, body);
-      if (user?.type !== "Bot" || remark.maintainer) comments.push({ ...remark, place: path });
-    }
+  let edited = 0;
+  for (const { user, body, editedAt, place } of posts) {
+    const remark = await remarkOf(host, user, body, user?.type === "Bot" || known.has(user?.login));
+    if (user?.type === "Bot" && !remark.maintainer) continue;
+    if ((editedAt ?? "") > cause.at) edited++;
+    else comments.push({ ...remark, place });
   }
   return {
     id,
@@ -41,19 +48,29 @@ export async function requestOf(
     title,
     by: sender.login,
     text: comment?.text ?? "",
-    on: { number, description: await remarkOf(host, issue.user, issue.body), comments },
+    on: { number, description, comments, edited },
     base: pull ? { ...base, commit: pull.commit } : base,
     changes: pull,
     config: host.config,
   };
 }
 
+/** Each author's access costs a request. Insiders come first, and then those who had most to say. */
+function worthLookingUp(posts: readonly Posted[]): Set<string | undefined> {
+  const rank = ({ user }: Posted): number => Number(user !== null && isInsider(user));
+  const logins = posts
+    .toSorted((a, b) => rank(b) - rank(a) || b.body.length - a.body.length)
+    .map(({ user }) => user?.login);
+  return new Set([...new Set(logins)].slice(0, MOST_AUTHORS));
+}
+
 async function remarkOf(
   { repository, config }: Host,
   user: User | null,
   text: string | null | undefined,
+  lookUp = true,
 ): Promise<Remark> {
-  const maintainer = user !== null && (await repository.trusts(user, config.allowed_bots));
+  const maintainer = lookUp && user !== null && (await repository.trusts(user, config.allowed_bots));
   return { by: user?.login ?? "ghost", maintainer, text: text ?? "" };
 }
 

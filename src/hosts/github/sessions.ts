@@ -59,7 +59,13 @@ async function advanceAt<S extends Phased, R extends Report>(
   const forum = FORUMS[protocol.forum].open(host, protocol, place, trigger);
   if (!forum) return undefined;
   const folder = protocol.folderOf(id);
-  const where = { name: protocol.branchOf(id), folder, start: base.commit, allowedBots: config.allowed_bots };
+  const where = {
+    name: protocol.branchOf(id),
+    folder,
+    start: base.commit,
+    allowedBots: config.allowed_bots,
+    signoff: config.signoff,
+  };
   const own = { session: protocol.sessionOf(id), branch: githubBranch(repository, mirror, where), forum };
   const ports = portsFor(host.runtime, config, own, {
     exclude: () => live.exclude(),

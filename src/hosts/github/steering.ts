@@ -24,10 +24,9 @@ export async function steeringIn(
   const { repository, config } = host;
   const { pull, onIssue, onPull, inReviews, threads } = discussion;
   const number = pull?.number ?? 0;
-  const said = [
-    ...(await slashesIn(host, protocol, onIssue, { since, number })),
-    ...(await slashesIn(host, protocol, onPull, { since, number })),
-  ];
+  // An answer that could not go where its command was is in the pull request's conversation.
+  const ours = onPull.filter(({ body }) => markerOf(body));
+  const said = await slashesIn(host, protocol, [...onIssue, ...onPull], { since, number });
   // Help and `issues` change no session, so whoever was woken by them answers them.
   const commands: Command[] = said
     .filter(({ slash }) => steers(protocol, slash.verb))
@@ -42,9 +41,7 @@ export async function steeringIn(
     return command && { verb: "help", text: "", refusal: doc("answers/not-here") };
   };
   const hearing = { since, allowedBots: config.allowed_bots };
-  // Our answers to them are in the conversation.
-  const summaries = [...inReviews, ...onPull.filter(({ body }) => markerOf(body))];
-  for (const { id, by, at, body } of await hear(repository, summaries, {
+  for (const { id, by, at, body } of await hear(repository, [...inReviews, ...ours], {
     ...hearing,
     idOf: reviewId,
     wanted: (body) => !!commandIn(body),
@@ -59,7 +56,7 @@ export async function steeringIn(
     // Any other file is no part of the plan, and may be one that models must not see.
     const onPlan = path.startsWith(`${folder}/`);
     const about = onPlan ? `${path.slice(path.lastIndexOf("/") + 1)}: ${passage}`.trim() : undefined;
-    for (const { id, by, at, body } of await hear(repository, comments, {
+    for (const { id, by, at, body } of await hear(repository, [...comments, ...ours], {
       ...hearing,
       idOf: lineId,
       wanted: () => true,

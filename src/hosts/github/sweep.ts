@@ -127,7 +127,7 @@ async function unheardLabeller(
 
   // A delivery carries the text as it was labelled. Here there is only today's, which the author may have changed.
   if (!renamed && ((await bodyEditedAt(repository, number)) ?? "") < at) return by;
-  await new Comments(repository, number).put(
+  await new Comments(repository, number).offer(
     "edited",
     templates.document(doc("issue-edited"), {}, { label }),
   );

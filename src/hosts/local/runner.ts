@@ -41,7 +41,13 @@ export async function advanceLocally(
     if (!HARMLESS.test(answer.template)) throw new UsageProblem(message);
     runtime.report({ kind: "warning", message });
   });
-  const where = { name: protocol.branchOf(id), folder, base: base.commit, allowedBots: config.allowed_bots };
+  const where = {
+    name: protocol.branchOf(id),
+    folder,
+    base: base.commit,
+    allowedBots: config.allowed_bots,
+    signoff: config.signoff,
+  };
   const runner = `${process.pid}.${randomUUID()}`;
   const own = { session: protocol.sessionOf(id), runner, branch: localBranch(git, where), forum };
   const source = { exclude: () => config.exclude, gitWith: async () => git };

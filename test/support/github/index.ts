@@ -6,6 +6,7 @@ import { join } from "node:path";
 import type { FileChanges } from "./git/commit.ts";
 import { readFolder } from "./git/folder.ts";
 import { publishedSchema } from "./graphql/schema.ts";
+import { usedUp } from "./http/allowance.ts";
 import { type Api, send, serveApi } from "./http/api.ts";
 import type { Interceptor } from "./http/intercept.ts";
 import { isGitTraffic, serveGit } from "./http/smart-http.ts";
@@ -81,7 +82,11 @@ export async function startGitHub({ now = () => new Date(), enterprise = false }
       return () => void api.hooks.delete(hook);
     },
 
-    /** The same, for git over HTTP. */
+    /** Until then, by the server's clock, these APIs answer that the hourly allowance is used up. */
+    useUp: (apis: Parameters<typeof usedUp>[0], resetMs: number) =>
+      void api.hooks.add(usedUp(apis, resetMs, now)),
+
+    /** `intercept`, for git over HTTP. */
     interceptGit(hook: Interceptor): () => void {
       git.hooks.add(hook);
       return () => void git.hooks.delete(hook);

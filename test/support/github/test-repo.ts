@@ -80,6 +80,12 @@ export function testRepo(repo: Repository) {
     editIssue: (number: number, text: IssueText) => editIssue(repo, findIssue(repo, number), text),
     closeIssue: (number: number, by = SOMEONE) => setState(repo, findIssue(repo, number), "closed", by),
     reopenIssue: (number: number, by = SOMEONE) => setState(repo, findIssue(repo, number), "open", by),
+    lock: (number: number) => void Object.assign(findIssue(repo, number), { locked: true }),
+    deleteIssue: (number: number) => void Object.assign(findIssue(repo, number), { gone: "deleted" }),
+    /** `to` is the new issue, as `owner/name#7`. */
+    transferIssue(number: number, to: string) {
+      findIssue(repo, number).gone = { to: `/repos/${to.replace("#", "/issues/")}` };
+    },
     label(number: number, label: string, by = SOMEONE) {
       const issue = findIssue(repo, number);
       addLabel(repo, issue, label, by);
@@ -103,6 +109,8 @@ export function testRepo(repo: Repository) {
       addReview(repo, pull, { event, body }, by);
       return { ...pullPayload(repo, pull, "submitted", by), review: { body } };
     },
+    /** Starts a review, and leaves it unsent. */
+    startReview: (number: number, by = SOMEONE) => addReview(repo, findPull(repo, number), {}, by),
     retarget(number: number, base: string) {
       findPull(repo, number).base = base;
       followBranches(repo);

@@ -48,6 +48,7 @@ export const ownPull: ForumKind = {
       session: protocol.sessionOf(id),
       branch: protocol.branchOf(id),
       base: base.ref,
+      signoff: host.config.signoff,
       issue: issue === undefined ? undefined : new Comments(host.repository, issue),
       onPull: trigger?.onOwnPull,
       interpret: watchFacts(host, protocol, { base, folder, issue }),

@@ -43,6 +43,7 @@ export function briefChange({ id, by, title, text, on, base: { commit }, changes
     description: on ? shown(on.description) : null,
     comments,
     leftOut: said.length - comments.length,
+    edited: on?.edited ?? 0,
     diff: read,
     // People are told which files were hidden. Models, which read this, are told only how many.
     unread: unread.map((group) => (group.why === "excluded" ? { ...group, paths: [] } : group)),

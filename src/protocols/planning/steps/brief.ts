@@ -17,6 +17,7 @@ function contextIn(request: Request): {
   body: Remark;
   comments: Remark[];
   leftOut: number;
+  edited: number;
 } {
   const { by, on } = request;
   const asked = on?.description ?? { by, maintainer: true, text: request.text, typed: true };
@@ -30,6 +31,7 @@ function contextIn(request: Request): {
     body: shown(asked),
     comments,
     leftOut: said.length - comments.length,
+    edited: on?.edited ?? 0,
   };
 }
 

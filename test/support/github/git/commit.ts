@@ -11,6 +11,7 @@ export interface NewCommit {
   parents: string[];
   message: string;
   by: string;
+  email?: string;
   at: string;
   /** Replaces the first parent's whole tree. */
   tree?: string;
@@ -36,7 +37,7 @@ export function writeCommit(git: Bare, commit: NewCommit): string {
   const lines = [
     `tree ${tree ?? git.write("tree", Buffer.alloc(0))}`,
     ...commit.parents.map((sha) => `parent ${sha}`),
-    `author ${commit.by} <${commit.by}@users.noreply.github.com> ${when}`,
+    `author ${commit.by} <${commit.email ?? `${commit.by}@users.noreply.github.com`}> ${when}`,
     `committer GitHub <noreply@github.com> ${when}`,
     `\n${commit.message.trimEnd()}\n`,
   ];

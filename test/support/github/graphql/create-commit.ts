@@ -1,9 +1,10 @@
 import type { CreateCommitOnBranchInput } from "@octokit/graphql-schema";
 import type { FileChanges } from "../git/commit.ts";
 import { entries } from "../git/tree.ts";
-import { webUrl } from "../json/repository.ts";
+import { userJson, webUrl } from "../json/repository.ts";
 import { land } from "../state/commits.ts";
 import type { Caller, Hub } from "../state/hub.ts";
+import { lags } from "../state/lag.ts";
 import type { Repository } from "../state/model.ts";
 import { requiresPulls } from "../state/rules.ts";
 import { Failure, requireWriter, unknownNode, unknownRepository } from "./failure.ts";
@@ -13,7 +14,7 @@ type Input = CreateCommitOnBranchInput;
 export function createCommitOnBranch({ input }: { input: Input }, { hub, login }: Caller) {
   const { repo, branch } = target(hub, input.branch);
   requireWriter(repo, login, "CreateCommitOnBranch");
-  const head = repo.git.branch(branch);
+  const head = lags(repo, `ref ${branch}`) ? undefined : repo.git.branch(branch);
   if (!head) throw new Failure("NOT_FOUND", `Could not resolve to a Ref with the name '${branch}'.`);
   if (head !== input.expectedHeadOid) {
     const message = `Expected branch to point to "${input.expectedHeadOid}" but it did not.  Pull and try again.`;
@@ -28,8 +29,14 @@ export function createCommitOnBranch({ input }: { input: Input }, { hub, login }
   }
   const { headline, body } = input.message;
   const message = body ? `${headline}\n\n${body}` : headline;
+  const { commitPattern } = repo.settings;
+  if (commitPattern && !commitPattern.test(message)) {
+    const rule = `Commit message must match a given regex pattern: ${commitPattern.source}`;
+    throw new Failure("FORBIDDEN", `Repository rule violations found\n\n${rule}\n\n`);
+  }
   const files = changes(repo, head, input.fileChanges);
-  const oid = land(repo, { ref: `refs/heads/${branch}`, parents: [head], message, by: login, files });
+  const email = `${userJson(hub, login).id}+${login}@users.noreply.${new URL(hub.url).hostname}`;
+  const oid = land(repo, { ref: `refs/heads/${branch}`, parents: [head], message, by: login, email, files });
   const url = `${webUrl(repo)}/commit/${oid}`;
   const commit = { __typename: "Commit", oid, url, message, messageHeadline: headline };
   return { clientMutationId: input.clientMutationId ?? null, commit, ref: { name: branch, target: commit } };

@@ -1,5 +1,6 @@
 import { attempt } from "../git/bare.ts";
 import { issueUrl, nodeId } from "../json/issues.ts";
+import { association } from "../json/repository.ts";
 import { isBot, mayWrite } from "../state/access.ts";
 import { currentLine } from "../state/anchors.ts";
 import type { Caller } from "../state/hub.ts";
@@ -21,10 +22,10 @@ export function repositoryNode(repo: Repository) {
       return text === undefined ? null : { __typename: "Blob", text };
     },
     issue: ({ number }: { number: number }) => {
-      const issue = repo.issues.find((issue) => issue.number === number);
+      const issue = repo.issues.find((issue) => issue.number === number && !issue.gone);
       if (issue)
         return {
-          comments: connection("comments", issue.comments, saidNode),
+          comments: connection("comments", issue.comments, (comment) => saidNode(repo, comment)),
           lastEditedAt: issue.editedAt ?? null,
         };
       throw new Failure("NOT_FOUND", `Could not resolve to an Issue with the number of ${number}.`);
@@ -56,10 +57,10 @@ export function pullNode(repo: Repository, pull: Pull) {
     createdAt: pull.createdAt,
     closedAt: pull.closedAt,
     mergedAt: pull.merged ? pull.closedAt : null,
-    comments: connection("comments", pull.comments, saidNode),
+    comments: connection("comments", pull.comments, (comment) => saidNode(repo, comment)),
     timelineItems: timelineOf(pull),
     reviews: connection("reviews", pull.reviews, (review) => ({
-      ...saidNode({ ...review, updatedAt: review.createdAt }),
+      ...saidNode(repo, { ...review, updatedAt: review.createdAt }),
       submittedAt: review.state === "PENDING" ? null : review.createdAt,
     })),
     reviewThreads: connection("reviewThreads", pull.threads, (thread) => threadNode(repo, pull, thread)),
@@ -91,7 +92,7 @@ export function threadNode(repo: Repository, pull: Pull, thread: Thread) {
   const commentNode = (comment: LineComment): object => ({
     ...place,
     id: `PRRC_${comment.id}`,
-    ...saidNode(comment),
+    ...saidNode(repo, comment),
     state: pull.reviews.some(({ id, state }) => id === comment.reviewId && state === "PENDING")
       ? "PENDING"
       : "SUBMITTED",
@@ -113,13 +114,14 @@ export function threadNode(repo: Repository, pull: Pull, thread: Thread) {
   };
 }
 
-function saidNode({ id, body, by, createdAt, updatedAt }: Comment) {
+function saidNode(repo: Repository, { id, body, by, createdAt, updatedAt }: Comment) {
   const lastEditedAt = updatedAt === createdAt ? null : updatedAt;
   return {
     databaseId: id,
     fullDatabaseId: String(id),
     body,
     author: actorNode(by),
+    authorAssociation: association(repo, by),
     createdAt,
     updatedAt,
     lastEditedAt,

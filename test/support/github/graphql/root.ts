@@ -5,6 +5,7 @@ import type {
   ResolveReviewThreadInput,
 } from "@octokit/graphql-schema";
 import { nodeId } from "../json/issues.ts";
+import { userJson } from "../json/repository.ts";
 import type { Caller, Hub } from "../state/hub.ts";
 import { record } from "../state/issues.ts";
 import { createCommitOnBranch } from "./create-commit.ts";
@@ -14,7 +15,7 @@ import { pullNode, repositoryNode, threadNode } from "./nodes.ts";
 
 /** The top-level fields of queries and of mutations. */
 export const root = {
-  viewer: (_: unknown, { login }: Caller) => ({ login }),
+  viewer: (_: unknown, { hub, login }: Caller) => ({ login, databaseId: userJson(hub, login).id }),
 
   repository({ owner, name }: { owner: string; name: string }, { hub }: Caller) {
     const repo = hub.repo(`${owner}/${name}`);

@@ -14,9 +14,12 @@ const newIssue = z.object({
 });
 
 export const issueRoutes = [
-  route("issues.get", "GET /issues/{number}", ({ repo, number }) =>
-    ok(issueJson(repo, findIssue(repo, number))),
-  ),
+  route("issues.get", "GET /issues/{number}", ({ repo, number }) => {
+    // Only the issue itself is redirected, and nothing beneath it.
+    const { gone } = repo.issues.find((issue) => issue.number === number) ?? {};
+    if (typeof gone === "object") return { status: 301, headers: { location: gone.to }, body: {} };
+    return ok(issueJson(repo, findIssue(repo, number)));
+  }),
 
   route("issues.listForRepo", "GET /issues", (call) => {
     const labels = call.query.get("labels")?.split(",").filter(Boolean) ?? [];

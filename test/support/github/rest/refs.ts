@@ -3,7 +3,9 @@ import { attempt } from "../git/bare.ts";
 import { apiUrl } from "../json/repository.ts";
 import type { Shape } from "../json/shape.ts";
 import { found, Refusal } from "../refusal.ts";
+import { lags } from "../state/lag.ts";
 import type { Repository } from "../state/model.ts";
+import { followBranches } from "../state/pulls.ts";
 import { created, input, ok, route } from "./route.ts";
 
 export const refRoutes = [
@@ -36,13 +38,27 @@ export const refRoutes = [
     }
     if (repo.git.ref(ref)) throw new Refusal(422, "Reference already exists");
     if (!repo.git.resolve(sha)) throw new Refusal(422, "Object does not exist");
+    // GitHub says no more than this, whether a rule or another branch is in the way, or nothing at all.
+    const restricted = Object.entries(repo.settings.listedRules ?? {}).some(
+      ([start, rules]) =>
+        ref.startsWith(`refs/heads/${start}`) && rules.some(({ type }) => type === "creation"),
+    );
     if (
+      restricted ||
+      lags(repo, `create ${ref}`) ||
       ref.startsWith("refs/pull/") ||
       attempt(() => repo.git.run("update-ref", ref, sha, "")) === undefined
     ) {
       throw new Refusal(422, "Reference update failed");
     }
     return created(refJson(repo, ref, sha));
+  }),
+
+  route("git.deleteRef", "DELETE /git/refs/{name}", ({ repo, name }) => {
+    if (!repo.git.ref(`refs/${name}`)) throw new Refusal(422, "Reference does not exist");
+    repo.git.run("update-ref", "-d", `refs/${name}`);
+    followBranches(repo);
+    return { status: 204 };
   }),
 ];
 

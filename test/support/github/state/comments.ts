@@ -1,4 +1,5 @@
-import { checkBody, found, invalid } from "../refusal.ts";
+import { checkBody, found, invalid, Refusal } from "../refusal.ts";
+import { isBot } from "./access.ts";
 import { issuesAndPulls } from "./issues.ts";
 import type { Comment, Issue, Repository } from "./model.ts";
 
@@ -9,6 +10,9 @@ export function newComment(repo: Repository, body: string, by: string): Comment 
 
 export function addComment(repo: Repository, issue: Issue, body: string, by: string): Comment {
   checkComment("IssueComment", body);
+  if (issue.locked && isBot(by)) throw new Refusal(403, "Unable to create comment because issue is locked.");
+  if (issue.comments.length >= 2_500)
+    throw new Refusal(403, "Commenting is disabled on issues with more than 2500 comments");
   const comment = newComment(repo, body, by);
   issue.comments.push(comment);
   issue.updatedAt = comment.createdAt;

@@ -125,6 +125,7 @@ export class Hub implements Site {
       issues: [],
       pulls: [],
       statuses: [],
+      missed: new Map(),
     };
     this.repos.push(repo);
     return repo;

@@ -1,4 +1,4 @@
-import { checkBody, found, invalid } from "../refusal.ts";
+import { checkBody, found, invalid, Refusal } from "../refusal.ts";
 import type { Issue, IssueEvent, Pull, Repository } from "./model.ts";
 
 export interface IssueText {
@@ -16,7 +16,9 @@ export function issuesAndPulls(repo: Repository): Issue[] {
 }
 
 export function findIssue(repo: Repository, number: number): Issue {
-  return found(issuesAndPulls(repo).find((issue) => issue.number === number));
+  const issue = found(issuesAndPulls(repo).find((issue) => issue.number === number));
+  if (issue.gone === "deleted") throw new Refusal(410, "This issue was deleted");
+  return found(issue.gone ? undefined : issue);
 }
 
 /** Not stored yet, since it may become a pull request. */

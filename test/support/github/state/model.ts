@@ -20,9 +20,14 @@ export interface Settings {
   deleteBranchOnMerge: boolean;
   /** The rules are the default branch's classic protection instead, which only an administrator may read whole. */
   classicProtection?: boolean;
-  /** More rules, by the start of a branch's name. They are listed, and not enforced. */
+  /** More rules, by the start of a branch's name. They are listed, and only `creation` is enforced. */
   listedRules?: Record<string, Shape<"repository-rule-detailed">[]>;
   issuesOff?: boolean;
+  draftsOff?: boolean;
+  /** A ruleset on every branch, which each commit's message must match. */
+  commitPattern?: RegExp;
+  /** How many requests of each kind miss a new branch or commit, before it is known everywhere. */
+  lag?: number;
 }
 
 export interface Reaction {
@@ -71,6 +76,9 @@ export interface Issue {
   closedAt: string | null;
   /** When the body was last changed. */
   editedAt?: string;
+  locked?: boolean;
+  /** It was deleted, or transferred to the issue at this path of the API. */
+  gone?: "deleted" | { to: string };
   comments: Comment[];
   events: IssueEvent[];
   /** Both hold issue numbers. */
@@ -162,4 +170,6 @@ export interface Repository {
   issues: Issue[];
   pulls: Pull[];
   statuses: Status[];
+  /** How often each new thing has been missed. */
+  missed: Map<string, number>;
 }

@@ -3,6 +3,7 @@ import { type LoggedCommit, log, mergeBase } from "../git/history.ts";
 import { found, invalid, Refusal } from "../refusal.ts";
 import { ACTIONS_BOT } from "./access.ts";
 import { newIssue, setState } from "./issues.ts";
+import { lags } from "./lag.ts";
 import type { Pull, Repository } from "./model.ts";
 
 export interface NewPull {
@@ -32,9 +33,12 @@ export function openPull(repo: Repository, input: NewPull, by: string): Pull {
     throw new Refusal(403, "GitHub Actions is not permitted to create or approve pull requests.");
   }
   const { head, base, draft = false } = input;
+  if (draft && repo.settings.draftsOff)
+    throw invalid("PullRequest", "Draft pull requests are not supported in this repository.");
   const fork = input.forkSha !== undefined;
   const baseSha = existing("base", repo.git.branch(base));
-  const headSha = existing("head", input.forkSha ?? repo.git.branch(head));
+  const known = lags(repo, `head ${head}`) ? undefined : repo.git.branch(head);
+  const headSha = existing("head", input.forkSha ?? known);
   if (!fork && openFrom(repo, head, base)) {
     throw invalid("PullRequest", `A pull request already exists for ${repo.owner}:${head}.`);
   }

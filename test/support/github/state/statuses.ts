@@ -1,4 +1,5 @@
 import { invalid, Refusal } from "../refusal.ts";
+import { lags } from "./lag.ts";
 import type { Repository, Status } from "./model.ts";
 
 export interface NewStatus {
@@ -10,7 +11,8 @@ export interface NewStatus {
 
 export function addStatus(repo: Repository, sha: string, input: NewStatus, by: string): Status {
   const { state, context = "default", description = null, target_url: targetUrl = null } = input;
-  if (repo.git.resolve(sha) !== sha) throw new Refusal(422, `No commit found for SHA: ${sha}`);
+  if (repo.git.resolve(sha) !== sha || lags(repo, `commit ${sha}`))
+    throw new Refusal(422, `No commit found for SHA: ${sha}`);
   if (/[\u{10000}-\u{10FFFF}]/u.test(description ?? "")) {
     throw invalid("Status", "Description doesn't accept 4-byte Unicode", "description");
   }

@@ -147,6 +147,7 @@ class Conversation<R> {
         input,
         description: this.#prompt(prompt(`tools/${name}`)),
       })),
+      images: this.#question.images,
       reply,
       replies,
       search: this.#question.onSearch !== undefined,

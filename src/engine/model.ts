@@ -31,6 +31,13 @@ export interface Source {
   title: string;
 }
 
+export interface Image {
+  /** Where people see it. */
+  url: string;
+  type: `image/${"png" | "jpeg" | "gif" | "webp"}`;
+  base64: string;
+}
+
 export interface ToolSpec {
   name: string;
   description: string;
@@ -64,6 +71,8 @@ export interface ChatSetup {
   lasting?: { blocks: number; hour: boolean };
   /** What is this conversation's own: the persona and the job. */
   task: string;
+  /** They come just before the task. Only for a model that takes them. */
+  images?: readonly Image[] | undefined;
   tools: readonly ToolSpec[];
   reply: ZodType;
   /** The replies of the whole session. If `reply` is one of them, its request can begin as all the others do. */

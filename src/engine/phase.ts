@@ -114,6 +114,11 @@ async function attempt<S>(step: Step<S>, phase: Phase<S>): Promise<Attempt<S>> {
       research: ports.settings.research,
       scrub: ports.scrub,
       phrases: ports.templates.phrases,
+      images: async (urls) => {
+        const { models, model, fallbackModel } = ports.settings;
+        const asked = [models[step.persona.role] ?? model, ...(fallbackModel ? [fallbackModel] : [])];
+        return (await ports.images?.(urls, asked, signal)) ?? [];
+      },
       ask: put,
     });
     result.outcome = { apply };

@@ -1,6 +1,6 @@
 import type { Branch } from "./branch.ts";
 import type { Forum } from "./forum.ts";
-import type { Effort, Model, ToolResult, ToolSpec } from "./model.ts";
+import type { Effort, Image, Model, ToolResult, ToolSpec } from "./model.ts";
 import type { Repo } from "./repo.ts";
 import type { Templates } from "./templates.ts";
 
@@ -68,6 +68,8 @@ export interface Ports {
   clock: Clock;
   /** Asked before each phase, since what is hidden may have changed. */
   codebase(topic: Topic): Promise<Codebase>;
+  /** Left out where requests have no screenshots. None, unless each of the models takes images. */
+  images?(urls: readonly string[], models: readonly string[], signal: AbortSignal): Promise<Image[]>;
   scrub(text: string): string;
   report(progress: Progress): void;
   /** Asks the runner to let go. */

@@ -1,6 +1,6 @@
 import type { ZodType } from "zod";
 import type { Files } from "./branch.ts";
-import type { Replies, Source } from "./model.ts";
+import type { Image, Replies, Source } from "./model.ts";
 import type { Repo } from "./repo.ts";
 import type { Doc, Prompt, Words } from "./templates.ts";
 
@@ -29,6 +29,7 @@ export interface Question<R> {
   /** What every step of this phase reads. It is cached, so it must not depend on who asks. */
   reading?: Prompt;
   job: Prompt;
+  images?: readonly Image[];
   reply: ZodType<R>;
   /** The ids and names that the reply must use, by the field that takes them. The task ends with them. */
   ids?: Record<string, readonly string[]>;
@@ -55,6 +56,8 @@ export interface StepInput {
   scrub(text: string): string;
   /** The headings and labels of our documents, in English. */
   phrases: readonly string[];
+  /** Those of the request's screenshots that can be had, and shown to this step's model. */
+  images(urls: readonly string[]): Promise<Image[]>;
   ask<R>(question: Question<R>): Promise<R>;
 }
 

@@ -24,7 +24,7 @@ export interface Runtime extends Pick<Ports, "clock" | "signal"> {
 export function portsFor(
   { model, clock, report, signal, secrets, roots }: Runtime,
   config: Config,
-  own: Pick<Ports, "session" | "branch" | "forum"> & { runner?: string },
+  own: Pick<Ports, "session" | "branch" | "forum" | "images"> & { runner?: string },
   source: { exclude(): string[]; gitWith(commit: string): Promise<Git> },
 ): Ports {
   const chosen = modelsFor(model(), config);

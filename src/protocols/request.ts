@@ -1,6 +1,7 @@
 import type { ChangedFile } from "../context/diff.ts";
 import { UsageProblem } from "../engine/errors.ts";
 import { printable, visible } from "../text/index.ts";
+import type { Pointed } from "./pointed.ts";
 
 /** Above GitHub's own limit for an issue's body. */
 export const MOST_REQUEST_CHARACTERS = 100_000;
@@ -57,6 +58,7 @@ export interface Request {
         edited: number;
       }
     | undefined;
+  pointed?: Pointed | undefined;
   /** The code to read. For a pull request that is its head, and `changes` are what it changes. */
   base: { ref: string; commit: string };
   changes?: { files: ChangedFile[]; fileCount: number; hidden: string[] } | undefined;

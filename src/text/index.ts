@@ -5,6 +5,7 @@ export { commitBody, commitLine, signedOff } from "./commit.ts";
 export { cell, inline } from "./inline.ts";
 export { mermaidLabel } from "./mermaid.ts";
 export { logText, statusText, terminal, terminalJson } from "./plain.ts";
+export { type Pointer, pointersIn } from "./pointers.ts";
 export { MARKS, scrubber } from "./scrub.ts";
 export { shorten } from "./shorten.ts";
 export { isStandInPassword } from "./tokens.ts";

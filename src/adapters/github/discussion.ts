@@ -2,7 +2,7 @@ import type { GitHub } from "./client.ts";
 import type { Pull } from "./pull.ts";
 import type { Repository, User } from "./repository.ts";
 
-const SAID = `fragment said on Comment {
+export const SAID = `fragment said on Comment {
   body createdAt lastEditedAt authorAssociation author { __typename login }
 }`;
 const IN_THREAD = `fragment inThread on PullRequestReviewCommentConnection {
@@ -56,7 +56,7 @@ interface Page<T> {
   nodes: T[];
 }
 
-interface PostedJson {
+export interface PostedJson {
   fullDatabaseId: string;
   body: string;
   createdAt: string;
@@ -157,7 +157,7 @@ export async function readDiscussion(
   return discussion;
 }
 
-function postedOf({
+export function postedOf({
   fullDatabaseId,
   body,
   createdAt,

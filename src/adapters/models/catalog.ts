@@ -1,3 +1,5 @@
+import { splitName } from "./names.ts";
+
 const WITHOUT_EFFORT = new Set(["claude-haiku-4-5"]);
 const SHORT_OUTPUT = new Set(["claude-haiku-4-5", "claude-opus-4-5"]);
 
@@ -11,6 +13,12 @@ export function baseName(model: string): string {
 
 export function isClaude(model: string): boolean {
   return baseName(model).startsWith("claude-");
+}
+
+/** By its name in the config. Of any other model we cannot know it. */
+export function takesImages(name: string): boolean {
+  const { provider, id } = splitName(name);
+  return provider !== "openai" && isClaude(id);
 }
 
 export function takesEffort(model: string): boolean {

@@ -18,8 +18,18 @@ export function hasText(text: string): boolean {
   return text.trim() !== "";
 }
 
+/** An image is scaled down before it is read, so its length says nothing of its tokens, which are under this. */
+const IMAGE_TOKENS = 5_000;
+
+/** No fewer than its tokens. */
 export function bytesOf(value: object): number {
-  return Buffer.byteLength(JSON.stringify(value));
+  let images = 0;
+  const json = JSON.stringify(value, (key, part) => {
+    if (key !== "source" || part?.type !== "base64") return part;
+    images++;
+    return undefined;
+  });
+  return Buffer.byteLength(json) + images * IMAGE_TOKENS;
 }
 
 /** For when the server did not count. */

@@ -1,18 +1,17 @@
 import { changesOf } from "../../adapters/github/changes.ts";
-import { type Posted, readDiscussion } from "../../adapters/github/discussion.ts";
+import { readDiscussion } from "../../adapters/github/discussion.ts";
 import { markerOf } from "../../adapters/github/markers.ts";
-import { isInsider, type User } from "../../adapters/github/repository.ts";
 import { loadExclude } from "../../config/config.ts";
 import { modelDoor } from "../../context/door.ts";
 import type { ShownPull } from "../../context/pull.ts";
-import type { Remark, Request } from "../../protocols/request.ts";
+import { MOST_REQUEST_CHARACTERS, type Request, withinRoom } from "../../protocols/request.ts";
 import { excludeAt } from "../codebase.ts";
 import type { Place, Trigger } from "./forums/kind.ts";
 import type { Host } from "./host.ts";
+import { pointedTo } from "./pointed.ts";
+import { remarkOf, remarksAt } from "./remarks.ts";
 
-const MOST_AUTHORS = 50;
-
-/** An issue or a pull request as it stood at the trigger. Later comments and edits, ours, and unlisted bots' are left out. */
+/** An issue or a pull request as it stood at the trigger, with what it points to. */
 export async function requestOf(
   host: Host,
   trigger: Trigger,
@@ -29,49 +28,30 @@ export async function requestOf(
     (post) => !comment || post.id < comment.id,
   );
   const threads = discussion.threads.filter(({ path }) => !pull?.hides(path));
-  const posts = [{ path: null, comments: earlier }, ...threads]
-    .flatMap(({ path, comments }) => comments.map((post) => ({ ...post, place: path })))
-    .filter(({ body, at }) => at <= cause.at && !markerOf(body));
-  const description = await remarkOf(host, issue.user, issue.body);
-  const known = worthLookingUp(posts);
-  const comments: NonNullable<Request["on"]>["comments"] = [];
-  let edited = 0;
-  for (const { user, body, editedAt, place } of posts) {
-    const remark = await remarkOf(host, user, body, user?.type === "Bot" || known.has(user?.login));
-    if (user?.type === "Bot" && !remark.maintainer) continue;
-    if ((editedAt ?? "") > cause.at) edited++;
-    else comments.push({ ...remark, place });
-  }
+  const posts = [{ path: null, comments: earlier }, ...threads].flatMap(({ path, comments }) =>
+    comments.map((post) => ({ ...post, place: path })),
+  );
+  // A plan's pull request repeats the plan, which a model may read only as far as its files are not hidden.
+  const body = markerOf(issue.body)?.startsWith("pull:") ? "" : issue.body;
+  const description = await remarkOf(host, issue.user, body);
+  const { comments, edited } = await remarksAt(host, posts, cause.at);
+  const text = comment?.text ?? "";
+  const others = withinRoom(comments, MOST_REQUEST_CHARACTERS).sort(
+    (a, b) => Number(b.maintainer) - Number(a.maintainer),
+  );
+  const texts = [text, title, ...[description, ...others].map((remark) => remark.text)];
   return {
     id,
     previous,
     title,
     by: sender.login,
-    text: comment?.text ?? "",
+    text,
     on: { number, description, comments, edited },
+    pointed: await pointedTo(host, texts, number, cause.at),
     base: pull ? { ...base, commit: pull.commit } : base,
     changes: pull,
     config: host.config,
   };
-}
-
-/** Each author's access costs a request. Insiders come first, and then those who had most to say. */
-function worthLookingUp(posts: readonly Posted[]): Set<string | undefined> {
-  const rank = ({ user }: Posted): number => Number(user !== null && isInsider(user));
-  const logins = posts
-    .toSorted((a, b) => rank(b) - rank(a) || b.body.length - a.body.length)
-    .map(({ user }) => user?.login);
-  return new Set([...new Set(logins)].slice(0, MOST_AUTHORS));
-}
-
-async function remarkOf(
-  { repository, config }: Host,
-  user: User | null,
-  text: string | null | undefined,
-  lookUp = true,
-): Promise<Remark> {
-  const maintainer = lookUp && user !== null && (await repository.trusts(user, config.allowed_bots));
-  return { by: user?.login ?? "ghost", maintainer, text: text ?? "" };
 }
 
 async function pullOf(

@@ -1,6 +1,9 @@
+import { imagesOn } from "../../adapters/github/attachments.ts";
 import { githubBranch } from "../../adapters/github/branch.ts";
 import { rendererAt } from "../../adapters/github/renderer.ts";
+import { takesImages } from "../../adapters/models/catalog.ts";
 import { advance, type Wake } from "../../engine/advance.ts";
+import type { Ports } from "../../engine/ports.ts";
 import type { Phased } from "../../engine/route.ts";
 import type { Protocol, Report } from "../../protocols/protocol.ts";
 import { portsFor } from "../ports.ts";
@@ -66,7 +69,16 @@ async function advanceAt<S extends Phased, R extends Report>(
     allowedBots: config.allowed_bots,
     signoff: config.signoff,
   };
-  const own = { session: protocol.sessionOf(id), branch: githubBranch(repository, mirror, where), forum };
+  const images: Ports["images"] = async (urls, models, signal) =>
+    place.issue !== undefined && models.every(takesImages)
+      ? imagesOn(repository, place.issue, urls, signal)
+      : [];
+  const own = {
+    session: protocol.sessionOf(id),
+    branch: githubBranch(repository, mirror, where),
+    forum,
+    images,
+  };
   const ports = portsFor(host.runtime, config, own, {
     exclude: () => live.exclude(),
     gitWith: (commit) => mirror.fetch(commit).then(() => mirror.git),

@@ -9,6 +9,7 @@ import { choicesAsAssumed, decidedChoices, openChoices } from "./choices.ts";
 import { consensusFile, MASTER_PLAN, PLAN_JSON } from "./files.ts";
 import { described, dissent, openBlockers } from "./ledger.ts";
 import { onThePlan } from "./panel.ts";
+import { unseenBy } from "./screenshots.ts";
 import { rosterOf, type State } from "./state.ts";
 
 type Files = NonNullable<Change<State>["files"]>;
@@ -59,6 +60,7 @@ export function finalFiles(state: State): Files {
       base: state.base.commit.slice(0, 8),
       fileCount: fileCount(plan),
       previous: state.previous,
+      unseen: unseenBy(state),
       decided: decidedChoices(state),
       constraints,
       open: open.map(described),

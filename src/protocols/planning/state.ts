@@ -3,6 +3,7 @@ import { Text } from "../../engine/reply.ts";
 import { Size } from "../../plan/length.ts";
 import { Choice, idLike, Plan } from "../../plan/schema.ts";
 import { State as Council } from "../council/state.ts";
+import { Unseen } from "../pointed.ts";
 import { Consensus } from "./consensus.ts";
 import { Objection } from "./ledger.ts";
 
@@ -93,7 +94,16 @@ export const State = z.object({
   audits: z.object({ ...Count.shape, grant: z.int() }),
   /** By specialist, in this round. */
   status: z.record(z.string(), Work),
-  request: z.object({ title: z.string(), issue: z.int().nullable(), by: z.string() }),
+  request: z.object({
+    title: z.string(),
+    issue: z.int().nullable(),
+    by: z.string(),
+    /** The addresses of its screenshots, and what else it points to that was not read. */
+    images: z.array(z.string()).optional(),
+    unseen: z.array(Unseen).optional(),
+  }),
+  /** The screenshots that the latest strategy was written with. */
+  imagesSeen: z.array(z.string()).optional(),
   base: z.object({ ref: z.string(), commit: z.string() }),
   /** The issue's session before this one. */
   previous: z.string().nullable(),

@@ -10,6 +10,7 @@ import { usedUp } from "./http/allowance.ts";
 import { type Api, send, serveApi } from "./http/api.ts";
 import type { Interceptor } from "./http/intercept.ts";
 import { isGitTraffic, serveGit } from "./http/smart-http.ts";
+import { uploads } from "./http/uploads.ts";
 import { ACTIONS_BOT } from "./state/access.ts";
 import { type App, addApp } from "./state/apps.ts";
 import { Hub, type NewRepository } from "./state/hub.ts";
@@ -39,7 +40,10 @@ export async function startGitHub({ now = () => new Date(), enterprise = false }
   const git: Omit<Api, "schema"> = { hub, hooks: new Set(), log: [] };
   const faults: unknown[] = [];
 
+  const uploaded = uploads();
+
   const server = createServer((incoming, response) => {
+    if (uploaded.serve(incoming, response)) return;
     const served = isGitTraffic(incoming)
       ? serveGit(git, incoming, response)
       : serveApi(api, incoming, response);
@@ -75,6 +79,9 @@ export async function startGitHub({ now = () => new Date(), enterprise = false }
     },
     requests: api.log,
     gitRequests: git.log,
+    /** Returns the address that GitHub would put in the text. */
+    upload: (content: Buffer | { redirect: string }) => hub.url + uploaded.add(content),
+    downloads: uploaded.requests,
 
     /** Hooks run in the order they were added, before the token is checked. */
     intercept(hook: Interceptor): () => void {

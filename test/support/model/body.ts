@@ -34,6 +34,15 @@ const WebSearch = z.strictObject({
 
 const Block = z.discriminatedUnion("type", [
   Text,
+  z.strictObject({
+    type: z.literal("image"),
+    source: z.strictObject({
+      type: z.literal("base64"),
+      media_type: z.enum(["image/png", "image/jpeg", "image/gif", "image/webp"]),
+      data: z.string().max(5 * 2 ** 20, "image exceeds 5 MB maximum"),
+    }),
+    cache_control,
+  }),
   z.strictObject({ type: z.literal("thinking"), thinking: z.string(), signature: z.string() }),
   z.strictObject({
     type: z.literal("tool_use"),

@@ -82,6 +82,8 @@ export function positionsOf(body: Body): Position[] {
 
 function textOf(block: Block): string {
   if (block.type === "text") return block.text;
+  // About 1,600 tokens, as for a screenshot.
+  if (block.type === "image") return " ".repeat(6_400);
   if (block.type === "thinking") return block.thinking;
   if (block.type === "tool_result") return block.content;
   return JSON.stringify("input" in block ? block.input : block.content);

@@ -1,11 +1,14 @@
 import type Anthropic from "@anthropic-ai/sdk";
-import type { ChatSetup, ToolResult, ToolSpec } from "../../../engine/model.ts";
+import type { ChatSetup, Image, ToolResult, ToolSpec } from "../../../engine/model.ts";
 import { takesEffort } from "../catalog.ts";
 import type { ReplyForm } from "../replies.ts";
 import { bytesOf, EMPTY, hasText, inputSchema, sendable } from "../text.ts";
 
 export type Message =
-  | { role: "user"; content: (Anthropic.TextBlockParam | Anthropic.ToolResultBlockParam)[] }
+  | {
+      role: "user";
+      content: (Anthropic.TextBlockParam | Anthropic.ImageBlockParam | Anthropic.ToolResultBlockParam)[];
+    }
   | { role: "assistant"; content: Anthropic.ContentBlockParam[] };
 
 /** All of a request but its output limit. It only grows: thinking is bound to what came before it. */
@@ -40,6 +43,7 @@ export function openingPrompt(setup: ChatSetup, form: ReplyForm): Prompt {
   const content = [
     ...cached(setup.shared.slice(0, blocks), long),
     ...cached(setup.shared.slice(blocks), cache_control),
+    ...(setup.images ?? []).map(imageBlock),
     ...[setup.task, form.note].map(textBlock),
   ];
   return {
@@ -99,7 +103,9 @@ export function withBreakpoints(prompt: Prompt): Prompt {
 /** What we wrote in a prompt, all of which a server has to pass on to its model. */
 export function textsOf({ system = [], messages }: Prompt): string[] {
   const blocks = [...system, ...messages.flatMap(({ role, content }) => (role === "user" ? content : []))];
-  const texts = blocks.map((block) => (block.type === "text" ? block.text : block.content));
+  const texts = blocks.map((block) =>
+    block.type === "text" ? block.text : block.type === "tool_result" && block.content,
+  );
   return texts.filter((text) => typeof text === "string");
 }
 
@@ -112,6 +118,10 @@ export function hourBytes({ tools = [], system = [], messages: [first] }: Prompt
 
 function toolOf({ name, description, input }: ToolSpec): Anthropic.Tool {
   return { name, description, input_schema: { ...inputSchema(input), type: "object" } };
+}
+
+function imageBlock({ type, base64 }: Image): Anthropic.ImageBlockParam {
+  return { type: "image", source: { type: "base64", media_type: type, data: base64 } };
 }
 
 function textBlock(text: string): Anthropic.TextBlockParam {

@@ -2,6 +2,7 @@ import { withinLimit } from "../../../context/diff.ts";
 import type { Change } from "../../../engine/step.ts";
 import { doc } from "../../../engine/templates.ts";
 import { printable } from "../../../text/index.ts";
+import { shownPointed } from "../../pointed.ts";
 import { type Request, shown, withinRoom } from "../../request.ts";
 import { CONTEXT } from "../files.ts";
 import { route } from "../route.ts";
@@ -30,14 +31,26 @@ export function newCouncil(id: string, matter: Matter): State {
   };
 }
 
-export function briefChange({ id, by, title, text, on, base: { commit }, changes }: Request): Change<State> {
+export function briefChange({
+  id,
+  by,
+  title,
+  text,
+  on,
+  base: { commit },
+  changes,
+  pointed,
+}: Request): Change<State> {
   const { files = [], fileCount = 0, hidden = [] } = changes ?? {};
   const { read, hunks, unread } = withinLimit(files, fileCount);
   const kind = changes ? "pull" : on ? "issue" : "question";
   const matter: Matter = { kind, by, commit, title: printable(title).trim(), hunks, unread };
   const said = on?.comments ?? [];
   const comments = withinRoom(said, COMMENT_CHARACTERS).map(shown);
+  // No advisor is shown a screenshot.
+  const images = (pointed?.images ?? []).map((what) => ({ what, why: "attachment" as const }));
   const data = {
+    ...shownPointed({ linked: pointed?.linked, unseen: [...images, ...(pointed?.unseen ?? [])] }),
     ...matter,
     question: printable(text).trim(),
     description: on ? shown(on.description) : null,

@@ -1,6 +1,7 @@
 import type { Change } from "../../../engine/step.ts";
 import { type Doc, doc } from "../../../engine/templates.ts";
 import { printable } from "../../../text/index.ts";
+import { shownPointed } from "../../pointed.ts";
 import { type Remark, type Request, refuseIfTooLong, shown, withinRoom } from "../../request.ts";
 import { CONTEXT } from "../files.ts";
 import { FOLDER_RULES } from "../pages.ts";
@@ -36,7 +37,12 @@ function contextIn(request: Request): {
 }
 
 export function contextOf(request: Request): Doc {
-  return doc("planning/context", { ...contextIn(request), authorisedBy: request.by, base: request.base });
+  return doc("planning/context", {
+    ...contextIn(request),
+    ...shownPointed(request.pointed),
+    authorisedBy: request.by,
+    base: request.base,
+  });
 }
 
 /** What people wrote in that page. Our own words around it, such as "request" and "base", would rank files too. */
@@ -49,6 +55,7 @@ export function saidIn(context: string, { title, issue }: State["request"]): str
 export function briefChange(request: Request): Change<State> {
   const { id, by, base, config } = request;
   const { title, issue, body, comments } = contextIn(request);
+  const { images, unseen } = shownPointed(request.pointed);
   return {
     subject: `brief: ${title}`,
     rationale: `Authorised by ${by}. The plan is for commit ${base.commit}.`,
@@ -62,7 +69,13 @@ export function briefChange(request: Request): Change<State> {
       rounds: { current: 0, max: config.max_rounds },
       audits: { current: 0, max: config.max_audits, grant: config.max_audits },
       ...UNPLANNED,
-      request: { title, issue, by },
+      request: {
+        title,
+        issue,
+        by,
+        ...(images.length > 0 && { images }),
+        ...(unseen.length > 0 && { unseen }),
+      },
       base,
       previous: request.previous ?? null,
       seating: {

@@ -14,6 +14,7 @@ import { FOLDER_RULES } from "../pages.ts";
 import { BUILT_IN_SPECIALISTS, MOST_SEATS, officerBrief, PLANNER, seatNameProblem } from "../personas.ts";
 import { findingsOf, reading } from "../reading.ts";
 import { researched } from "../research.ts";
+import { unseenImages, withScreenshots } from "../screenshots.ts";
 import { type State, Strategy, UNPLANNED } from "../state.ts";
 
 const Reply = z.object({
@@ -48,19 +49,22 @@ export const strategy = solo<State, "planned" | "unclear">({
     const asked = [input.files.get(CONTEXT), ...pluck([...state.amendments, ...instructions], "text")].join(
       "\n",
     );
-    const question: Question<Reply> = {
+    const question: Omit<Question<Reply>, "job"> = {
       ...(await reading(input, state, { files: [AUDIT], objections: ledger, instructions })),
       preamble: true,
       persona: officerBrief(PLANNER),
-      job: prompt("planning/strategy", brief),
       ids: { roster: fixed },
       reply: Reply,
       must: (draft) => [...rosterProblems(draft, state), ...requirementProblems(draft, asked)],
       should: ({ evidence }) => evidenceProblems(input.repo, evidence),
     };
-    const given = await researched(input, question, (draft) =>
-      prompt("planning/research", { ...brief, draft }),
-    );
+    const { reply: given, seen } = await withScreenshots(input, state, (images) => {
+      const shown = pluck(images, "url");
+      const job = prompt("planning/strategy", { ...brief, shown, unseen: unseenImages(state, shown) });
+      return researched(input, { ...question, job, images }, (draft) =>
+        prompt("planning/research", { ...brief, shown: [], unseen: [], draft }),
+      );
+    });
     const reply = { ...given, ...panelOf(given, state) };
     const words = reply.inEnglish ? {} : await translate(input, PLANNER, officerBrief(PLANNER), reply.intent);
     const waits = reply.questions.length > 0;
@@ -71,12 +75,16 @@ export const strategy = solo<State, "planned" | "unclear">({
       rationale: reply.rationale,
       outcome: waits ? "unclear" : "planned",
       words,
-      files: { ...downstream(input.files), [STRATEGY]: doc("planning/strategy", reply) },
+      files: {
+        ...downstream(input.files),
+        [STRATEGY]: doc("planning/strategy", { ...reply, unseen: unseenImages(state, seen) }),
+      },
       state: {
         ...latest,
         ...UNPLANNED,
         strategies: latest.strategies + 1,
         strategy: Strategy.parse(reply),
+        ...(state.request.images && { imagesSeen: seen }),
         rounds: { ...latest.rounds, current: 0 },
         audit: latest.audit && { ...latest.audit, superseded: true },
         // They still bind, but what they changed was in the plan that is being cleared.

@@ -1,10 +1,12 @@
 import { attempt } from "../git/bare.ts";
+import { bodyHtml } from "../http/uploads.ts";
 import { issueUrl, nodeId } from "../json/issues.ts";
 import { association } from "../json/repository.ts";
 import { isBot, mayWrite } from "../state/access.ts";
 import { currentLine } from "../state/anchors.ts";
 import type { Caller } from "../state/hub.ts";
-import type { Comment, LineComment, Pull, Repository, Thread } from "../state/model.ts";
+import { isPull, issuesAndPulls } from "../state/issues.ts";
+import type { Comment, Issue, LineComment, Pull, Repository, Thread } from "../state/model.ts";
 import { connection } from "./connection.ts";
 import { Failure } from "./failure.ts";
 import { listsOf } from "./lists.ts";
@@ -27,14 +29,42 @@ export function repositoryNode(repo: Repository) {
         return {
           comments: connection("comments", issue.comments, (comment) => saidNode(repo, comment)),
           lastEditedAt: issue.editedAt ?? null,
+          bodyHTML: bodyHtml(issue.body),
         };
       throw new Failure("NOT_FOUND", `Could not resolve to an Issue with the number of ${number}.`);
+    },
+    issueOrPullRequest: ({ number }: { number: number }) => {
+      const issue = issuesAndPulls(repo).find((issue) => issue.number === number && !issue.gone);
+      if (issue) return linkedNode(repo, issue);
+      throw new Failure(
+        "NOT_FOUND",
+        `Could not resolve to an issue or pull request with the number of ${number}.`,
+      );
     },
     pullRequest: ({ number }: { number: number }) => {
       const pull = repo.pulls.find((pull) => pull.number === number);
       if (pull) return pullNode(repo, pull);
       throw new Failure("NOT_FOUND", `Could not resolve to a PullRequest with the number of ${number}.`);
     },
+  };
+}
+
+/** What issues and pull requests have in common. Of the timeline, only renamings are modelled. */
+function linkedNode(repo: Repository, issue: Issue) {
+  return {
+    __typename: isPull(issue) ? "PullRequest" : "Issue",
+    ...saidNode(repo, { ...issue, body: issue.body ?? "" }),
+    title: issue.title,
+    lastEditedAt: issue.editedAt ?? null,
+    closedAt: issue.closedAt,
+    mergedAt: isPull(issue) && issue.merged ? issue.closedAt : null,
+    comments: connection("comments", issue.comments, (comment) => saidNode(repo, comment)),
+    timelineItems: ({ since, ...window }) =>
+      connection(
+        "timelineItems",
+        issue.events.filter(({ event, createdAt }) => event === "renamed" && createdAt >= since),
+        ({ previousTitle }) => ({ __typename: "RenamedTitleEvent", previousTitle }),
+      )(window),
   };
 }
 
@@ -120,6 +150,7 @@ function saidNode(repo: Repository, { id, body, by, createdAt, updatedAt }: Comm
     databaseId: id,
     fullDatabaseId: String(id),
     body,
+    bodyHTML: () => bodyHtml(body),
     author: actorNode(by),
     authorAssociation: association(repo, by),
     createdAt,

@@ -61,7 +61,8 @@ export function openIssue(
 
 export function editIssue(repo: Repository, issue: Issue, text: IssueText): void {
   checkText(text);
-  if (text.title && text.title !== issue.title) record(repo, issue, { event: "renamed", by: issue.by });
+  if (text.title && text.title !== issue.title)
+    record(repo, issue, { event: "renamed", by: issue.by, previousTitle: issue.title });
   if (text.body !== undefined) issue.editedAt = repo.site.now();
   issue.title = text.title ?? issue.title;
   if (text.body !== undefined) issue.body = text.body || null;

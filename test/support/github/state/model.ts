@@ -60,6 +60,7 @@ export interface IssueEvent {
   by: string;
   createdAt: string;
   label?: string;
+  previousTitle?: string;
   commit?: string;
 }
 

@@ -1,24 +1,26 @@
 import { closest } from "fastest-levenshtein";
 import { type ZodType, z } from "zod";
+import { Held } from "../engine/held.ts";
 import type { Tool } from "../engine/ports.ts";
-import type { Repo } from "../engine/repo.ts";
+import type { Match, Repo } from "../engine/repo.ts";
+import { Excerpts, linesOf, within } from "./excerpt.ts";
 
 const LIST_LIMIT = 200;
-const READ_LINES = 400;
-const READ_CHARACTERS = 24_000;
-const LINE_CHARACTERS = 1_000;
 const SEARCH_LIMIT = 50;
+
+const Lines = z.object({ from: z.int().optional(), to: z.int().optional() });
 
 export const TOOL_INPUTS = {
   list: z.object({ path: z.string().optional() }),
-  read: z.object({ path: z.string(), from: z.int().optional(), to: z.int().optional() }),
+  read: z.object({ path: z.string(), ...Lines.shape, ranges: z.array(Lines).optional() }),
   search: z.object({
     pattern: z.string().min(1),
     regex: z.boolean().optional(),
     path: z.string().optional(),
+    context: z.int().optional(),
   }),
 };
-type Use<I> = (repo: Repo, input: I) => Promise<string>;
+type Use<I> = (repo: Repo, input: I, held: Held) => Promise<string>;
 type Input<Name extends keyof typeof TOOL_INPUTS> = z.infer<(typeof TOOL_INPUTS)[Name]>;
 
 /** The model's mistake, which it is told about so that it can try something else. */
@@ -46,24 +48,28 @@ async function list(repo: Repo, input: Input<"list">): Promise<string> {
   return [...lines.slice(0, LIST_LIMIT), ...more].join("\n");
 }
 
-async function read(repo: Repo, input: Input<"read">): Promise<string> {
+async function read(repo: Repo, input: Input<"read">, held: Held): Promise<string> {
   const path = inTree(input.path);
   const text = await repo.read(path);
   if (text === undefined) throw new Miss(await whyUnreadable(repo, path));
-  const lines = text.replace(/\r?\n$/, "").split(/\r?\n/);
-  const from = Math.max(1, input.from ?? 1);
-  const to = Math.min(lines.length, input.to ?? Infinity, from + READ_LINES - 1);
-  if (from > to) throw new Miss(`${path} has ${lines.length} lines, so that range is empty.`);
+  const lines = linesOf(text);
+  const { ranges = [] } = input;
+  const asked = ranges.length === 0 || input.from || input.to ? [input, ...ranges] : ranges;
+  const found = within(
+    lines,
+    asked.map(({ from = 1, to = lines.length }) => ({ from, to })),
+  );
+  if (found.length === 0) throw new Miss(`${path} has ${lines.length} lines, so that range is empty.`);
 
+  const excerpts = new Excerpts(held);
   const shown: string[] = [];
-  let room = READ_CHARACTERS;
-  for (const line of lines.slice(from - 1, to)) {
-    const cut = line.length > LINE_CHARACTERS ? `${line.slice(0, LINE_CHARACTERS).toWellFormed()}…` : line;
-    room -= cut.length;
-    if (room < 0) break;
-    shown.push(`${from + shown.length}\t${cut}`);
+  for (const range of found) {
+    const { text, to } = excerpts.of(path, lines, range);
+    if (to >= range.from) shown.push(text);
+    if (to < range.to)
+      return `${shown.join("\n\n")}\n… there is no room for more; read on from line ${to + 1}.`;
   }
-  return [`${path}, lines ${from}-${from + shown.length - 1} of ${lines.length}`, ...shown].join("\n");
+  return shown.join("\n\n");
 }
 
 async function whyUnreadable(repo: Repo, path: string): Promise<string> {
@@ -81,11 +87,13 @@ export async function nearestPath(repo: Repo, path: string): Promise<string> {
   return paths.length === 0 ? "" : `The nearest path is ${closest(path.slice(0, 300), paths)}.`;
 }
 
-async function search(repo: Repo, { pattern, regex = false, path }: Input<"search">): Promise<string> {
+async function search(repo: Repo, input: Input<"search">, held: Held): Promise<string> {
+  const { pattern, regex = false, path, context = 0 } = input;
   const found = await repo.search({ pattern, regex, under: inTree(path), limit: SEARCH_LIMIT });
   if ("invalid" in found) throw new Miss(found.invalid);
   const lines = found.matches.map((match) => `${match.path}:${match.line}: ${match.text.trim()}`);
   if (found.more) lines.push("… the list was cut short; narrow the pattern or the path.");
+  if (context > 0) lines.push(...(await surroundings(repo, found.matches, context, held)));
   if (lines.length > 0) return lines.join("\n");
   // A model that forgot the flag would conclude that the code is not there.
   const meantRegex = !regex && /\||\.[*+]|\\[\w.(]/.test(pattern);
@@ -94,16 +102,34 @@ async function search(repo: Repo, { pattern, regex = false, path }: Input<"searc
     : "No matches.";
 }
 
+async function surroundings(repo: Repo, matches: Match[], context: number, held: Held): Promise<string[]> {
+  const excerpts = new Excerpts(held);
+  const shown: string[] = [];
+  for await (const { path, text } of repo.scan([...new Set(matches.map(({ path }) => path))])) {
+    const lines = linesOf(text);
+    const near = matches.filter((match) => match.path === path);
+    for (const range of within(
+      lines,
+      near.map(({ line }) => ({ from: line - context, to: line + context })),
+    )) {
+      const { text, to } = excerpts.of(path, lines, range);
+      if (to >= range.from) shown.push(`\n${text}`);
+      if (to < range.to) return [...shown, "… there is no room for the context of the rest."];
+    }
+  }
+  return shown;
+}
+
 /** Their descriptions are in templates/shared/prompts/tools. */
 export function toolsFor(repo: Repo): Tool[] {
   const tool = <I>(name: string, input: ZodType<I>, use: Use<I>): Tool => ({
     name,
     input,
-    async run(given) {
+    async run(given, held = new Held()) {
       const parsed = input.safeParse(given);
       if (!parsed.success) return { output: z.prettifyError(parsed.error), failed: true };
       try {
-        return { output: await use(repo, parsed.data), failed: false };
+        return { output: await use(repo, parsed.data, held), failed: false };
       } catch (error) {
         if (error instanceof Miss) return { output: error.message, failed: true };
         throw error;

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Share } from "./budget.ts";
 import { BadReply, Problem } from "./errors.ts";
+import { Held } from "./held.ts";
 import type { Chat, Replies, ToolCall, ToolResult, Turn, Usage } from "./model.ts";
 import type { Codebase, Ports } from "./ports.ts";
 import { readReply } from "./read-reply.ts";
@@ -64,6 +65,7 @@ class Conversation<R> {
   /** After an overflow: no preamble, and a third of the tool turns. */
   readonly #lean: boolean;
   readonly #allowed = { ...ALLOWED };
+  readonly #held: Held;
   #toolTurns: number;
   #repairs = 0;
   #retries = 0;
@@ -73,6 +75,7 @@ class Conversation<R> {
     this.#caller = caller;
     this.#model = model;
     this.#lean = lean;
+    this.#held = new Held(question.passages);
     this.#toolTurns = lean ? TOOL_TURNS / 3 : TOOL_TURNS;
   }
 
@@ -201,7 +204,10 @@ class Conversation<R> {
         const tool = this.#caller.codebase.tools.find((candidate) => candidate.name === name);
         return {
           id,
-          ...((await tool?.run(input)) ?? { output: `There is no tool "${name}".`, failed: true }),
+          ...((await tool?.run(input, this.#held)) ?? {
+            output: `There is no tool "${name}".`,
+            failed: true,
+          }),
         };
       }),
     );

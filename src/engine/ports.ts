@@ -1,12 +1,13 @@
 import type { Branch } from "./branch.ts";
 import type { Forum } from "./forum.ts";
+import type { Held } from "./held.ts";
 import type { Effort, Image, Model, ToolResult, ToolSpec } from "./model.ts";
 import type { Repo } from "./repo.ts";
 import type { Templates } from "./templates.ts";
 
 export interface Tool extends Omit<ToolSpec, "description"> {
   /** A model's mistake is a result too, so that it can try something else. */
-  run(input: unknown): Promise<Omit<ToolResult, "id">>;
+  run(input: unknown, held?: Held): Promise<Omit<ToolResult, "id">>;
 }
 
 /** All that models may see of a repository. */

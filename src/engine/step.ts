@@ -1,5 +1,6 @@
 import type { ZodType } from "zod";
 import type { Files } from "./branch.ts";
+import type { Shown } from "./held.ts";
 import type { Image, Replies, Source } from "./model.ts";
 import type { Repo } from "./repo.ts";
 import type { Doc, Prompt, Words } from "./templates.ts";
@@ -24,6 +25,8 @@ export interface Question<R> {
   preamble?: boolean;
   /** What steps of other phases read too, byte for byte. */
   grounds?: Prompt;
+  /** The code that the prompt quotes. The tools point to it, and do not repeat it. */
+  passages?: readonly Shown[];
   /** Who reads the grounds again after phases that do not, by when an ordinary cache would have lost them. */
   keptFor?: Persona | undefined;
   /** What every step of this phase reads. It is cached, so it must not depend on who asks. */

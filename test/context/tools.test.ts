@@ -52,6 +52,29 @@ test("a search stops at 50 matches, and says so", async () => {
   ]);
 });
 
+const TWENTY = Array.from({ length: 20 }, (_, at) => `line ${at + 1}.\n`).join("");
+
+test("a read shows several ranges, in order and each line once, and says where its room ended", async () => {
+  const call = await toolsOn({ a: TWENTY, tall: "x\n".repeat(1_000) });
+  const ranges = [{ from: 20 }, { from: 2, to: 3 }, { to: 2 }, { from: 30, to: 40 }];
+  expect(await call("read", { path: "a", ranges })).toBe(
+    "a, lines 1-3 of 20\n1\tline 1.\n2\tline 2.\n3\tline 3.\n\na, lines 20-20 of 20\n20\tline 20.",
+  );
+  expect(await call("read", { path: "tall", ranges: [{ to: 400 }, { from: 900 }] })).toMatch(
+    /\n400\tx\n… there is no room for more; read on from line 900\.$/,
+  );
+});
+
+test("a search with context lists its matches, and then the lines around them while there is room", async () => {
+  const call = await toolsOn({ a: TWENTY, tall: `needle\n${"x\n".repeat(99)}`.repeat(9) });
+  expect(await call("search", { pattern: "line (1|3)\\.", regex: true, context: 1 })).toBe(
+    "a:1: line 1.\na:3: line 3.\n\na, lines 1-4 of 20\n1\tline 1.\n2\tline 2.\n3\tline 3.\n4\tline 4.",
+  );
+  expect(await call("search", { pattern: "needle", context: 9_999 })).toMatch(
+    /tall:801: needle\n\ntall, lines 1-400 of 900\n.*no room for the context of the rest\.$/s,
+  );
+});
+
 test("a model's mistake is told to it, and does not end the step", async () => {
   const call = await toolsOn({ "src/store.js": "one\n" });
   expect(await call("read", { path: 1 })).toMatch(/^Failed: .*expected string/);

@@ -144,6 +144,25 @@ describe("tools", () => {
     ]);
   });
 
+  test("point to the lines that their own conversation holds, from its evidence or an earlier call", async () => {
+    const lines = Array.from({ length: 20 }, (_, at) => (at === 9 ? "long ".repeat(100) : `line ${at + 1}`));
+    const read = (to: number) => ({ tools: [{ name: "read", input: { path: "a.txt", to } }] });
+    const draft = ({ turn }) => [read(11), read(12)][turn];
+    const s = await plan(
+      { strategy: { evidence: [{ path: "a.txt", from: 2, to: 10 }] }, draft },
+      { files: { "a.txt": lines.join("\r\n") } },
+    );
+    for (const seat of ["backend", "testing"]) {
+      expect(s.callsFor(`draft/${seat}`).flatMap(({ toolResults = [] }) => toolResults)).toMatchObject([
+        {
+          // The evidence had only the start of the long line.
+          output: `a.txt, lines 1-11 of 20\n1\tline 1\n[lines 2-9 are already in this conversation]\n10\t${lines[9]}\n11\tline 11`,
+        },
+        { output: "a.txt, lines 1-12 of 20\n[lines 1-11 are already in this conversation]\n12\tline 12" },
+      ]);
+    }
+  });
+
   test("past the eighth of a turn are not run", async () => {
     const s = await asking(toolsThen(Array(9).fill(LIST)));
     expect(s.model.calls[1].toolResults.map((result) => result.failed)).toEqual([

@@ -26,7 +26,7 @@ export async function reading(
   input: StepInput,
   state: State,
   { evidence = false, plans, files = [], objections = [], closed = [], instructions = [] }: Reading = {},
-): Promise<Pick<Question<unknown>, "preamble" | "grounds" | "keptFor" | "reading">> {
+): Promise<Pick<Question<unknown>, "preamble" | "grounds" | "passages" | "keptFor" | "reading">> {
   const { strategy, security, plan: chosen } = state;
   const rivals = (plans?.of ?? []).map((by) => ({
     by,
@@ -48,6 +48,7 @@ export async function reading(
       passages,
       strategy: input.files.get(STRATEGY) ?? null,
     }),
+    passages,
     // Between the panel's first reviews and the audit, nobody reads the passages.
     keptFor: evidence && !isQuick(state) && !chosen ? AUDITOR : undefined,
     reading: prompt("planning/reading", {

@@ -122,7 +122,7 @@ class Conversation<R> {
 
   async #open(): Promise<Chat> {
     const { ports, codebase, replies } = this.#caller;
-    const { persona, grounds, reading, job, reply, aside, ids = {}, preamble = !aside } = this.#question;
+    const { persona, grounds, reading = [], job, reply, aside, ids = {}, preamble = !aside } = this.#question;
     const step = aside ? `${this.#caller.step}:${aside.name}` : this.#caller.step;
     const { effort, language = null, instructions = null } = ports.settings;
     const limits = { toolTurns: TOOL_TURNS, callsPerTurn: CALLS_PER_TURN };
@@ -135,7 +135,7 @@ class Conversation<R> {
       model: this.#model,
       effort,
       system: this.#prompt(prompt("system", { language, instructions, ...limits })),
-      shared: [...lasting, ...(reading ? [this.#prompt(reading)] : [])].filter(Boolean),
+      shared: [...lasting, ...[reading].flat().map((block) => this.#prompt(block))].filter(Boolean),
       lasting: { blocks: lasting.length, hour: this.#expectsGap() },
       task: this.#prompt(
         prompt("task", {
@@ -159,12 +159,12 @@ class Conversation<R> {
 
   /** Keeping a prompt for an hour costs 0.75 of its price more, and losing it costs 1.2, so a likely gap pays. */
   #expectsGap(): boolean {
-    const { grounds, keptFor } = this.#question;
+    const { grounds, away } = this.#question;
     const { effort, models, model } = this.#caller.ports.settings;
     if (!grounds || !this.#caller.replies) return false;
     // At these efforts one turn can take five minutes.
-    if (effort === "xhigh" || effort === "max") return true;
-    return keptFor !== undefined && (models[keptFor.role] ?? model) === this.#model;
+    if (effort === "high" || effort === "xhigh" || effort === "max") return true;
+    return away !== undefined && (models[away] ?? model) !== this.#model;
   }
 
   async #send(chat: Chat, wanted: number): Promise<Turn> {

@@ -27,10 +27,10 @@ export interface Question<R> {
   grounds?: Prompt;
   /** The code that the prompt quotes. The tools point to it, and do not repeat it. */
   passages?: readonly Shown[];
-  /** Who reads the grounds again after phases that do not, by when an ordinary cache would have lost them. */
-  keptFor?: Persona | undefined;
+  /** A role whose phases come next. If it has another model, this one's cache must outlast them. */
+  away?: string;
   /** What every step of this phase reads. It is cached, so it must not depend on who asks. */
-  reading?: Prompt;
+  reading?: Prompt | readonly Prompt[];
   job: Prompt;
   images?: readonly Image[];
   reply: ZodType<R>;

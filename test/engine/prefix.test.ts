@@ -58,18 +58,22 @@ test.each([
   for (const { step, read } of later) expect(read, step).toBeGreaterThan(2_000);
 });
 
-test("a full session keeps its evidence for an hour, so that a late audit still reads it", async () => {
-  const requests = requestsOf(await at("full").plan(EVERY_PHASE), 3);
-  const of = (step: string) => requests.find((request) => request.step === step);
-  expect(requests.filter(({ hourWrite }) => hourWrite > 0).map(({ step }) => step)).toEqual(["security-1"]);
-  expect(of("audit-1").read).toBe(of("security-1").read + of("security-1").hourWrite);
+test("after the first phase that reads the evidence, every phase reads it from the cache", async () => {
+  const [, , security, ...later] = requestsOf(await at("full").plan(EVERY_PHASE));
+  expect(security.step).toBe("security-1");
+  for (const { step, read } of later) expect(read, step).toBeGreaterThan(security.read + 100);
+  expect(later.filter(({ hourWrite }) => hourWrite > 0)).toEqual([]);
 });
 
 test.each([
-  ["quick", "", false],
-  ["full", "models: { auditor: claude-opus-5-6 }", false],
-  ["quick", "effort: max", true],
-])("at depth %s with %j, paying for an hour is %s", async (depth, config, pays) => {
-  const requests = requestsOf(await at(depth).plan(EVERY_PHASE, { config }));
-  expect(requests.some(({ hourWrite }) => hourWrite > 0)).toBe(pays);
-});
+  ["one turn can be long", "effort: max", 6],
+  ["the panel is on another model", "models: { specialist: claude-opus-5-6 }", 2],
+])(
+  "the evidence is kept for an hour where %s, so that the Architect still reads it",
+  async (_, config, gap) => {
+    const requests = requestsOf(await at("full").plan(EVERY_PHASE, { config }), gap);
+    const of = (step: string) => requests.find((request) => request.step === step);
+    expect(of("security-1").hourWrite).toBeGreaterThan(0);
+    expect(of("architecture-1").read).toBe(of("security-1").read + of("security-1").hourWrite);
+  },
+);

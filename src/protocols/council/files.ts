@@ -30,6 +30,9 @@ export function reading(
     );
   return {
     grounds: prompt("council/grounds", { files: filesOf(["../", CONTEXT]) }),
-    reading: prompt("council/reading", { files: filesOf(STAGES.slice(0, STAGES.indexOf(upTo) + 1)) }),
+    // A block for each stage, so that a phase finds all but the last in the cache.
+    reading: STAGES.slice(0, STAGES.indexOf(upTo) + 1).map((stage) =>
+      prompt("council/reading", { files: filesOf([stage]) }),
+    ),
   };
 }

@@ -3,12 +3,10 @@ import { prompt } from "../../engine/templates.ts";
 import { passagesOf } from "./evidence.ts";
 import { CONSTRAINTS, CONTEXT, planAfter, STRATEGY } from "./files.ts";
 import { described, type Objection } from "./ledger.ts";
-import { isQuick } from "./panel.ts";
-import { AUDITOR } from "./personas.ts";
 import type { Instruction, State } from "./state.ts";
 
 interface Reading {
-  /** The Planner's passages. A step that only weighs what others wrote looks up the little that it needs. */
+  /** False leaves out the Planner's passages. They cost little, since every phase reads them from the cache. */
   evidence?: boolean;
   /** These authors' plans, as they stood after a round. */
   plans?: { of: readonly string[]; round: number };
@@ -25,8 +23,8 @@ interface Reading {
 export async function reading(
   input: StepInput,
   state: State,
-  { evidence = false, plans, files = [], objections = [], closed = [], instructions = [] }: Reading = {},
-): Promise<Pick<Question<unknown>, "preamble" | "grounds" | "passages" | "keptFor" | "reading">> {
+  { evidence = true, plans, files = [], objections = [], closed = [], instructions = [] }: Reading = {},
+): Promise<Pick<Question<unknown>, "preamble" | "grounds" | "passages" | "reading">> {
   const { strategy, security, plan: chosen } = state;
   const rivals = (plans?.of ?? []).map((by) => ({
     by,
@@ -49,21 +47,24 @@ export async function reading(
       strategy: input.files.get(STRATEGY) ?? null,
     }),
     passages,
-    // Between the panel's first reviews and the audit, nobody reads the passages.
-    keptFor: evidence && !isQuick(state) && !chosen ? AUDITOR : undefined,
-    reading: prompt("planning/reading", {
-      files: names.flatMap((name) => {
-        const text = name && input.files.get(name);
-        return text ? { name, text } : [];
+    // The authors who refine read the same plans as their reviewers did, and another ledger.
+    reading: [
+      prompt("planning/reading", {
+        files: names.flatMap((name) => {
+          const text = name && input.files.get(name);
+          return text ? { name, text } : [];
+        }),
+        plans: [
+          ...rivals.filter(({ plan }) => plan),
+          ...(chosen ? [{ by: null, file: null, plan: chosen }] : []),
+        ],
       }),
-      plans: [
-        ...rivals.filter(({ plan }) => plan),
-        ...(chosen ? [{ by: null, file: null, plan: chosen }] : []),
-      ],
-      objections: objections.map(described),
-      closed: closed.map(described),
-      instructions,
-    }),
+      prompt("planning/ledger", {
+        objections: objections.map(described),
+        closed: closed.map(described),
+        instructions,
+      }),
+    ],
   };
 }
 

@@ -11,7 +11,7 @@ const citing = (...evidence: object[]) => plan({ strategy: { evidence } }, { fil
 describe("the Planner's evidence", () => {
   test("is read by code for the roles that come after, in place of the map", async () => {
     const s = await citing(lines("long.txt", 7, 8));
-    for (const step of ["security-1", "draft/backend", "review-1/testing", "audit-1"]) {
+    for (const step of ["security-1", "draft/backend", "review-1/testing", "architecture-1", "audit-1"]) {
       expect(s.prompt(step)).toContain('<file path="long.txt" lines="7-8">\nrow 7;\nrow 8;\n</file>');
       expect(s.prompt(step)).not.toContain("<repository commit=");
     }

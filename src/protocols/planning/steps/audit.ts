@@ -49,7 +49,6 @@ export const audit = solo<State, Verdict | "exhausted">({
       reply.verdict === "PASS" && obstacles(reply, failed).length === 0;
     const reply = await input.ask({
       ...(await reading(input, state, {
-        evidence: true,
         objections: [...adopted, ...referrals],
         instructions: state.instructions,
       })),

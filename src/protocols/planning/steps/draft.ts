@@ -34,7 +34,7 @@ function draftStep(state: State, seat: Seat): Step<State, Outcome> {
     round: 1,
     async run(input) {
       const { reply, plan } = await askForPlan(input, state, {
-        ...(await reading(input, state, { evidence: true, instructions: state.instructions })),
+        ...(await reading(input, state, { instructions: state.instructions })),
         persona: specialistBrief(seat, state.seating.custom),
         job: prompt("planning/draft", {
           rivals: authorsOf(state).length > 1,

@@ -56,7 +56,6 @@ function reviewStep(state: State, seat: Seat): Step<State, "done"> {
       const files = [...targets.keys()];
       const reply = await input.ask({
         ...(await reading(input, state, {
-          evidence: round === 1,
           plans: { of: contendersOf(state), round: round - 1 },
           objections: disputed,
           closed: ledger.filter((objection) => !disputed.includes(objection)),

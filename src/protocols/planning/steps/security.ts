@@ -5,7 +5,7 @@ import type { Change } from "../../../engine/step.ts";
 import { doc, prompt } from "../../../engine/templates.ts";
 import { CONSTRAINTS } from "../files.ts";
 import { isQuick } from "../panel.ts";
-import { officerBrief, SECURITY_COUNSEL } from "../personas.ts";
+import { officerBrief, SECURITY_COUNSEL, SPECIALIST } from "../personas.ts";
 import { findingsOf, reading } from "../reading.ts";
 import { Security, type State } from "../state.ts";
 
@@ -24,7 +24,8 @@ export const security = solo<State>({
       : undefined,
   async run(input, state) {
     const reply = await input.ask({
-      ...(await reading(input, state, { evidence: true })),
+      ...(await reading(input, state)),
+      away: SPECIALIST,
       persona: officerBrief(SECURITY_COUNSEL),
       job: prompt("planning/security", { earlier: state.security, findings: findingsOf(state) }),
       reply: Reply,

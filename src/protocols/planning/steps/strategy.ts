@@ -50,7 +50,7 @@ export const strategy = solo<State, "planned" | "unclear">({
       "\n",
     );
     const question: Omit<Question<Reply>, "job"> = {
-      ...(await reading(input, state, { files: [AUDIT], objections: ledger, instructions })),
+      ...(await reading(input, state, { evidence: false, files: [AUDIT], objections: ledger, instructions })),
       preamble: true,
       persona: officerBrief(PLANNER),
       ids: { roster: fixed },

@@ -11,13 +11,15 @@ export const TURN_MS = CONVERSATION_MS / (TOOL_TURNS + 1);
 
 /** As multiples of the price of an uncached token. */
 const CACHE_WRITE = 1.25;
+const HOUR_WRITE = 2;
 const CACHE_READ = 0.1;
 
 export const TARGETS = {
-  wallOverCriticalPath: 1.1,
-  inputCostRatio: 0.4,
-  githubWrites: 55,
-  githubRequests: 100,
+  usd: 1.15,
+  inputCostRatio: 0.27,
+  wallOverCriticalPath: 1.08,
+  githubWrites: 47,
+  githubRequests: 85,
 };
 
 interface Seen {
@@ -37,34 +39,40 @@ export function figuresOf({ scale, wallMs, calls, requests, cached, estimate }: 
   const sum = (kind: keyof LoggedCall["usage"]): number =>
     calls.reduce((total, { usage }) => total + usage[kind], 0);
   const inputTokens = sum("input") + sum("cacheWrite") + sum("cacheRead");
+  const hourWrite = calls.reduce((total, call) => total + call.hourWrite, 0);
   const billed = cached
-    ? { input: sum("input"), cacheWrite: sum("cacheWrite"), cacheRead: sum("cacheRead") }
-    : { input: inputTokens, cacheWrite: 0, cacheRead: 0 };
+    ? { input: sum("input"), cacheWrite: sum("cacheWrite"), hourWrite, cacheRead: sum("cacheRead") }
+    : { input: inputTokens, cacheWrite: 0, hourWrite: 0, cacheRead: 0 };
+  const written = (billed.cacheWrite - billed.hourWrite) * CACHE_WRITE + billed.hourWrite * HOUR_WRITE;
   const criticalPathMs = longestChain(conversations.map(({ step }) => step)) * CONVERSATION_MS;
   // Scripted replies do no thinking, so each is priced at a fixed length.
   const output = conversations.length * OUTPUT_TOKENS;
   // The first conversation always has it. Most later ones of a plan do not.
   const preamble = conversations[0]?.shared[0] ?? "";
   const toolResults = calls.flatMap((call) => call.toolResults.map((result) => tokensIn(result.output)));
+  const toolTokens = toolResults.reduce((total, one) => total + one);
   return {
     wallOverCriticalPath: wallMs / criticalPathMs,
-    inputCostRatio:
-      (billed.input + billed.cacheWrite * CACHE_WRITE + billed.cacheRead * CACHE_READ) / inputTokens,
+    inputCostRatio: (billed.input + written + billed.cacheRead * CACHE_READ) / inputTokens,
     githubWrites: requests.filter(({ write }) => write).length,
     githubRequests: requests.length,
     wallSeconds: wallMs / 1_000,
     criticalPathSeconds: criticalPathMs / 1_000,
     conversations: conversations.length,
     inputTokens,
+    writtenTokens: billed.cacheWrite,
+    /** What the tools returned, which is new to the cache however a prompt is laid out. */
+    toolTokens,
     usd: costOf(listPrice(estimate.assumptions.model), { ...billed, output }),
     estimateUsd: estimate.usd,
     preambleTokens: tokensIn(preamble),
-    tokensPerToolTurn: Math.round(toolResults.reduce((total, one) => total + one) / toolResults.length),
+    tokensPerToolTurn: Math.round(toolTokens / toolResults.length),
     /** Of the evidence and the session's own files and ledger, by phase. */
     readingTokens: Object.fromEntries(
-      conversations.flatMap(({ step, shared }) =>
-        shared.filter((part) => part !== preamble).map((reading) => [phaseOf(step), tokensIn(reading)]),
-      ),
+      conversations.map(({ step, shared }) => [
+        phaseOf(step),
+        tokensIn(shared.filter((part) => part !== preamble).join("")),
+      ]),
     ),
     scale,
   };

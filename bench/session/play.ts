@@ -38,7 +38,7 @@ export async function play(scenario: Scenario, conditions: Conditions): Promise<
   const model = await startModel(paced(scenario, scale), { cacheLifetimeMs: CACHE_LIFETIME_MS / scale });
   const dir = await mkdtemp(join(tmpdir(), "plan-council-bench-"));
   try {
-    const config = `specialists: [${scenario.argument.seats}]\nbudget_usd: 50\n`;
+    const config = `depth: ${scenario.depth ?? "auto"}\nspecialists: [${scenario.argument.seats}]\nbudget_usd: 50\n`;
     const repo = await github.createRepo({ files: { ...FILES, ".github/plan-council.yml": config } });
     const { number } = scenario.council
       ? repo.openPull({ ...REQUEST, files: { "SETTLEMENT.md": prose(3_000) } })

@@ -18,6 +18,13 @@ export const AGREEABLE: Argument = {
   withdrawnIn: {},
 };
 
+/** An author, and a reviewer whose two objections are adopted. */
+export const PAIR: Argument = {
+  seats: ["backend", "testing"],
+  raises: () => ["blocker", "concern"],
+  withdrawnIn: {},
+};
+
 /** Seven blockers, which close just fast enough to keep the panel at work for five rounds. */
 export const STUBBORN: Argument = {
   seats: ["architecture", "security", "backend", "frontend", "devops", "data", "testing"],

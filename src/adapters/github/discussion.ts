@@ -13,9 +13,11 @@ const IN_THREAD = `fragment inThread on PullRequestReviewCommentConnection {
 /** One request for all that is read between two steps. */
 const DISCUSSION = `query (
   $owner: String!, $repo: String!, $issue: Int!, $pull: Int!, $onIssue: Boolean!, $onPull: Boolean!,
+  $base: String!, $withBase: Boolean!,
   $afterIssue: String, $afterPull: String, $afterThread: String, $afterReview: String
 ) {
   repository(owner: $owner, name: $repo) {
+    ref(qualifiedName: $base) @include(if: $withBase) { target { oid } }
     issue(number: $issue) @include(if: $onIssue) {
       comments(first: 100, after: $afterIssue) { ...comments }
     }
@@ -74,6 +76,7 @@ interface ThreadJson {
 
 interface DiscussionJson {
   repository: {
+    ref?: { target: { oid: string } } | null;
     issue?: { comments: Page<PostedJson> };
     pullRequest?: Pull & {
       isMergeQueueEnabled: boolean;
@@ -109,6 +112,8 @@ export interface Discussion {
   queue?: { joined: boolean };
   /** A person has made the pull request a draft again. */
   redrafted?: boolean;
+  /** The head of the base branch, if that was asked for and exists. */
+  baseTip?: string | undefined;
   onIssue: Posted[];
   onPull: Posted[];
   /** The summaries of reviews. */
@@ -125,14 +130,16 @@ export interface Bookmark {
 /** All that has been said on an issue, on a pull request, or on both. */
 export async function readDiscussion(
   { github }: Repository,
-  { issue = 0, pull = 0 }: { issue?: number | undefined; pull?: number | undefined },
+  { issue = 0, pull = 0, base }: { issue?: number | undefined; pull?: number | undefined; base?: string },
   bookmark: Bookmark = { since: "" },
 ): Promise<Discussion> {
   const discussion: Discussion = { pull: undefined, onIssue: [], onPull: [], inReviews: [], threads: [] };
   const where = { ...github.repo, issue, pull, onIssue: issue > 0, onPull: pull > 0 };
+  const tip = { base: `refs/heads/${base}`, withBase: base !== undefined };
   const cursors: Record<string, string | undefined> = { afterIssue: bookmark.after };
   for (let more = true; more; ) {
-    const { repository }: DiscussionJson = await github.graphql(DISCUSSION, { ...where, ...cursors });
+    const { repository }: DiscussionJson = await github.graphql(DISCUSSION, { ...where, ...tip, ...cursors });
+    discussion.baseTip = repository.ref?.target.oid;
     more = false;
     const take = <T>(cursor: string, page: Page<T> | undefined): T[] => {
       if (page?.pageInfo.endCursor) cursors[cursor] = page.pageInfo.endCursor;

@@ -49,7 +49,7 @@ export class PullForum implements Forum {
 
   async read(since: string): Promise<Heard> {
     const repository = this.#repository;
-    const { session, branch, issue, interpret } = this.#options;
+    const { session, branch, base, issue, interpret } = this.#options;
     // One that was closed before the session began belongs to an earlier branch of this name.
     const known =
       this.pull ??
@@ -60,8 +60,8 @@ export class PullForum implements Forum {
     // The issue may have been deleted or transferred, and the session then goes on from its pull request.
     this.#discussion =
       (await unlessMissing(
-        readDiscussion(repository, { issue: issue?.number, pull: known?.number }, this.#bookmark),
-      )) ?? (await readDiscussion(repository, { pull: known?.number }));
+        readDiscussion(repository, { issue: issue?.number, pull: known?.number, base }, this.#bookmark),
+      )) ?? (await readDiscussion(repository, { pull: known?.number, base }));
     const { pull } = this.#discussion;
     if (pull) this.#settleOn(pull);
     const unrecorded = await keptIn(repository, this.#discussion.onPull, `status:${session}`);

@@ -24,7 +24,7 @@ export function watchFacts(
   let seen: { tip: string | undefined; lost: LostBase | undefined } | undefined;
 
   return async (discussion, since) => {
-    const tip = await repository.headOf(base.ref);
+    const tip = discussion.baseTip;
     if (!seen || seen.tip !== tip) seen = { tip, lost: await lostBase(repository, base, tip) };
     const { lost } = seen;
     await host.live.refresh({ ref: base.ref, tip });

@@ -41,6 +41,13 @@ export function listsOf(repo: Repository) {
   return {
     issues: ordered("issues", repo.issues, ({ updatedAt }) => ({ updatedAt })),
     pullRequests: ordered("pullRequests", repo.pulls, pullNode),
+    ref({ qualifiedName }: { qualifiedName: string }) {
+      const lines = repo.git
+        .run("for-each-ref", "--format=%(refname) %(objectname)", qualifiedName)
+        .split("\n");
+      const found = lines.map((line) => line.split(" ")).find(([ref]) => ref === qualifiedName);
+      return found ? refNode("refs/heads/", found) : null;
+    },
     refs({ refPrefix = "", ...window }: Arguments) {
       if (!/^refs\/.*\/$/.test(refPrefix)) throw new Failure("UNPROCESSABLE", "refPrefix must end with a /");
       const lines = repo.git.run("for-each-ref", "--format=%(refname) %(objectname)", refPrefix).split("\n");

@@ -41,3 +41,28 @@ export async function mergeBase(git: Git, base: string, sha: string): Promise<st
     throw error;
   }
 }
+
+export interface Message {
+  sha: string;
+  message: string;
+  /** The branch through which it was reached. */
+  source: string;
+}
+
+/** The commits in a range, newest first, that have a line which starts with one of `starts`. */
+export async function messages(
+  git: Git,
+  range: readonly string[],
+  starts: readonly string[],
+): Promise<Message[]> {
+  const greps = starts.map((start) => `--grep=^[[:space:]]*${start}`);
+  const flags = ["-z", "-i", "--basic-regexp", "--no-show-signature", "--format=%H%x1f%S%x1f%B"];
+  const log = await git.run(["log", ...flags, ...greps, ...range, "--"]);
+  return log
+    .split("\0")
+    .filter(Boolean)
+    .map((record) => {
+      const [sha = "", source = "", message = ""] = record.split("\x1f");
+      return { sha, source, message };
+    });
+}

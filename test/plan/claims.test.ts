@@ -1,0 +1,44 @@
+import { expect, test } from "vitest";
+import { claimsOf, filesAgainst, settled } from "../../src/plan/claims.ts";
+import { planStep } from "../support/replies.ts";
+
+const STEP = planStep({ files: [{ path: "a.js", action: "change" }], traps: [{ fact: "Mind it." }] });
+const RULES = [
+  { id: "R-1", text: "Notes." },
+  { id: "R-2", text: "Another step's." },
+];
+
+test("a step's claims are its tests, its traps and the rules that it covers, or else the step itself", () => {
+  const bare = planStep({ id: "S-2", tests: [], covers: [] });
+  expect(claimsOf([STEP, bare], RULES).map(({ id }) => id)).toEqual([
+    "S-1.test-1",
+    "S-1.trap-1",
+    "S-2",
+    "R-1",
+  ]);
+});
+
+test("a rename touches both of its paths", () => {
+  expect(filesAgainst([STEP], [{ path: "b.js", previousPath: "a.js" }])).toEqual({
+    steps: [{ id: "S-1", missing: [] }],
+    unplanned: ["b.js"],
+  });
+});
+
+test.each([
+  ["test", "met", 1, [], "met"],
+  ["test", "met", null, [], "unknown"],
+  ["test", "met", 1, ["t.js"], "unknown"],
+  ["test", "met", 1, ["a.js"], "unknown"],
+  ["test", "met", 1, ["other.js"], "met"],
+  ["rule", "met", 1, ["other.js"], "unknown"],
+  ["rule", "met", 1, ["package-lock.json"], "met"],
+  ["test", "unmet", null, [], "unmet"],
+  ["test", "unmet", null, ["other.js"], "unknown"],
+  ["test", "unmet", 1, ["a.js"], "unmet"],
+  ["test", "unknown", 1, [], "unknown"],
+])("a %s marked %s at t.js:%s, with %j unread, is %s", (kind, verdict, line, paths, stands) => {
+  const claim = { id: "x", kind, text: "", steps: ["S-1"] };
+  const mark = { verdict, reason: "", path: "t.js", line };
+  expect(settled(claim, mark, { steps: [STEP] }, { paths, more: false }).verdict).toBe(stands);
+});

@@ -78,7 +78,8 @@ export function testRepo(repo: Repository) {
     openIssue: ({ by = SOMEONE, ...issue }: IssueText & { title: string; labels?: string[]; by?: string }) =>
       openIssue(repo, issue, by),
     editIssue: (number: number, text: IssueText) => editIssue(repo, findIssue(repo, number), text),
-    closeIssue: (number: number, by = SOMEONE) => setState(repo, findIssue(repo, number), "closed", by),
+    closeIssue: (number: number, by = SOMEONE, reason = undefined) =>
+      setState(repo, findIssue(repo, number), "closed", by, reason),
     reopenIssue: (number: number, by = SOMEONE) => setState(repo, findIssue(repo, number), "open", by),
     lock: (number: number) => void Object.assign(findIssue(repo, number), { locked: true }),
     deleteIssue: (number: number) => void Object.assign(findIssue(repo, number), { gone: "deleted" }),

@@ -1,4 +1,4 @@
-import { commitAt } from "../git/history.ts";
+import { commitAt, log } from "../git/history.ts";
 import { mergeableState } from "../json/pulls.ts";
 import type { Issue, Pull, Repository } from "../state/model.ts";
 import { connection } from "./connection.ts";
@@ -7,15 +7,23 @@ import { Failure } from "./failure.ts";
 type Arguments = Parameters<ReturnType<typeof connection>>[0] & {
   orderBy?: { field: string; direction: string };
   refPrefix?: string;
+  states?: string[];
 };
 
 function ordered<T extends Issue>(name: string, items: T[], toNode: (item: T) => object) {
   return (args: Arguments) => {
     const key = args.orderBy?.field === "UPDATED_AT" ? "updatedAt" : "createdAt";
-    const sorted = items.toSorted((a, b) => a[key].localeCompare(b[key]));
+    const wanted = items.filter(({ state }) => args.states?.includes(state.toUpperCase()) ?? true);
+    const sorted = wanted.toSorted((a, b) => a[key].localeCompare(b[key]));
     return connection(name, args.orderBy?.direction === "DESC" ? sorted.reverse() : sorted, toNode)(args);
   };
 }
+
+export const commitsOf = (repo: Repository, pull: Pull) => (args: Arguments) => {
+  const base = repo.git.branch(pull.base);
+  const commits = base ? log(repo.git, base, pull.headSha) : [];
+  return connection("commits", commits, ({ message }) => ({ commit: { message } }))(args);
+};
 
 /** A repository's lists of issues, pull requests and refs. */
 export function listsOf(repo: Repository) {
@@ -27,6 +35,9 @@ export function listsOf(repo: Repository) {
     isCrossRepository: Boolean(pull.fork),
     closedAt: pull.closedAt,
     isDraft: pull.draft,
+    number: pull.number,
+    body: pull.body ?? "",
+    commits: commitsOf(repo, pull),
     mergeStateStatus: () => mergeableState(repo, pull, pull.state === "open" || null).toUpperCase(),
   });
   const refNode = (prefix: string, [ref = "", sha = ""]: string[]) => ({

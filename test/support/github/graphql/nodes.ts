@@ -9,7 +9,7 @@ import { isPull, issuesAndPulls } from "../state/issues.ts";
 import type { Comment, Issue, LineComment, Pull, Repository, Thread } from "../state/model.ts";
 import { connection } from "./connection.ts";
 import { Failure } from "./failure.ts";
-import { listsOf } from "./lists.ts";
+import { commitsOf, listsOf } from "./lists.ts";
 import { queueFields } from "./merge-queue.ts";
 
 export function repositoryNode(repo: Repository) {
@@ -88,6 +88,7 @@ export function pullNode(repo: Repository, pull: Pull) {
     closedAt: pull.closedAt,
     mergedAt: pull.merged ? pull.closedAt : null,
     comments: connection("comments", pull.comments, (comment) => saidNode(repo, comment)),
+    commits: commitsOf(repo, pull),
     timelineItems: timelineOf(pull),
     reviews: connection("reviews", pull.reviews, (review) => ({
       ...saidNode(repo, { ...review, updatedAt: review.createdAt }),

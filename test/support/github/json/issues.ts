@@ -43,6 +43,7 @@ export function issueJson(repo: Repository, issue: Issue) {
     url: `${apiUrl(repo)}/issues/${issue.number}`,
     repository_url: apiUrl(repo),
     comments: issue.comments.length,
+    state_reason: issue.stateReason ?? null,
     closed_by: closer ? userJson(repo.site, closer) : null,
     ...(isPull(issue) && {
       draft: issue.draft,

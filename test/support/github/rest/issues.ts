@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { eventJson, issueJson } from "../json/issues.ts";
 import { Refusal } from "../refusal.ts";
-import { findIssue, issuesAndPulls, openIssue } from "../state/issues.ts";
+import { editIssue, findIssue, issuesAndPulls, openIssue, setState } from "../state/issues.ts";
 import { adopt, checkRoom, issueWithId } from "../state/sub-issues.ts";
 import { isRecent, listed, page } from "./lists.ts";
 import { created, input, ok, route } from "./route.ts";
@@ -12,6 +12,15 @@ const newIssue = z.object({
   labels: z.array(z.string()).optional(),
   parent_issue_id: z.int().optional(),
 });
+
+const issueChanges = z
+  .object({
+    title: z.string(),
+    body: z.string().nullable(),
+    state: z.enum(["open", "closed"]),
+    state_reason: z.enum(["completed", "not_planned", "duplicate", "reopened"]),
+  })
+  .partial();
 
 export const issueRoutes = [
   route("issues.get", "GET /issues/{number}", ({ repo, number }) => {
@@ -38,6 +47,14 @@ export const issueRoutes = [
     const issue = openIssue(call.repo, fields, call.login);
     if (parent) adopt(call.repo, parent, issue, false);
     return created(issueJson(call.repo, issue));
+  }),
+
+  route("issues.update", "PATCH /issues/{number}", (call) => {
+    const issue = findIssue(call.repo, call.number);
+    const { state, state_reason, ...text } = input(call, issueChanges);
+    editIssue(call.repo, issue, text);
+    if (state) setState(call.repo, issue, state, call.login, state_reason);
+    return ok(issueJson(call.repo, issue));
   }),
 
   route("issues.listEvents", "GET /issues/{number}/events", (call) =>

@@ -74,9 +74,16 @@ export function record(repo: Repository, issue: Issue, event: Omit<IssueEvent, "
   issue.events.push({ id: repo.site.nextId(), createdAt: issue.updatedAt, ...event });
 }
 
-export function setState(repo: Repository, issue: Issue, state: Issue["state"], by: string): void {
+export function setState(
+  repo: Repository,
+  issue: Issue,
+  state: Issue["state"],
+  by: string,
+  reason?: Issue["stateReason"],
+): void {
   if (issue.state === state) return;
   issue.state = state;
+  issue.stateReason = state === "open" ? "reopened" : (reason ?? "completed");
   issue.closedAt = state === "closed" ? repo.site.now() : null;
   record(repo, issue, { event: state === "closed" ? "closed" : "reopened", by });
 }

@@ -75,6 +75,7 @@ export interface Issue {
   createdAt: string;
   updatedAt: string;
   closedAt: string | null;
+  stateReason?: "completed" | "not_planned" | "duplicate" | "reopened";
   /** When the body was last changed. */
   editedAt?: string;
   locked?: boolean;

@@ -10,7 +10,7 @@ default_permissions:
   contents: write # read the code, commit each step, merge the plan
   issues: write # comments, reactions, sub-issues
   pull_requests: write # the plan's pull request and its reviews
-  statuses: write # plan-council/consensus and plan-council/audit
+  statuses: write # plan-council/consensus, audit and conformance
   metadata: read # who has write access
   checks: read # only to be told of check_run
   merge_queues: read # only to be told of merge_group
@@ -18,7 +18,7 @@ default_permissions:
 default_events:
   - issues # the label
   - issue_comment # /plan and /council
-  - pull_request # a push to a plan, closing it, and report_on_all_prs
+  - pull_request # the check, a push to a plan, closing it, and report_on_all_prs
   - merge_group # report_on_all_prs
   # What a held merge may be waiting for:
   - check_run

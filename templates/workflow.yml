@@ -4,6 +4,8 @@ on:
     types: [labeled]
   issue_comment:
     types: [created]
+  pull_request: # the check, and a plan that a person merges
+    types: [opened, reopened, synchronize, edited, closed]
   pull_request_review:
     types: [submitted, dismissed]
   pull_request_review_comment:
@@ -19,6 +21,9 @@ jobs:
     if: >-
       github.event_name == 'workflow_dispatch' ||
       github.event.label.name == 'needs-plan' ||
+      (github.event_name == 'pull_request' &&
+      (github.event.pull_request.merged || (github.event.action != 'closed' &&
+      !startsWith(github.event.pull_request.head.ref, 'plan/session-')))) ||
       contains(github.event.review.body, '/plan') ||
       (startsWith(github.event.pull_request.head.ref, 'plan/session-') &&
       github.event.review && github.event.review.state != 'commented') ||

@@ -98,6 +98,11 @@ export const Config = z.strictObject({
     ),
   merge: oneOf(["auto", "manual"]).default("auto").describe("Whether a plan that passes merges by itself."),
   signoff: Switch.describe("Ends each commit with Signed-off-by, for a DCO check."),
+  check: oneOf(["off", "files", "full"])
+    .default("files")
+    .describe(
+      "What runs by itself on a pull request that builds a step: nothing, a free list of files, or a model too.",
+    ),
   language: Word.optional().describe("The language to write in. Unset: that of the request."),
   instructions: Word.optional().describe("Standing guidance for every role."),
   exclude: Patterns.default([]).describe("More files that no model may see, in .gitignore syntax."),

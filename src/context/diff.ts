@@ -31,7 +31,7 @@ export const Coverage = z.object({
 
 type Why = Diff["unread"][number]["why"];
 
-interface Diff extends z.infer<typeof Coverage> {
+export interface Diff extends z.infer<typeof Coverage> {
   read: { path: string; status: string; patch: string }[];
 }
 

@@ -1,8 +1,12 @@
 import type { ZodType } from "zod";
 import type { Progress } from "../engine/ports.ts";
-import type { Ref } from "../hosts/local/contract.ts";
+import type { Drift, Ref, Status } from "../hosts/local/contract.ts";
+import { Life } from "../hosts/local/life.ts";
 import { Service } from "../hosts/local/service.ts";
+import type { Runtime } from "../hosts/ports.ts";
 import { CouncilReport } from "../protocols/council/report.ts";
+import type { Answer } from "../protocols/planning/answer.ts";
+import type { Check } from "../protocols/planning/check.ts";
 import { Report } from "../protocols/planning/report.ts";
 import { type Environment, runtimeFrom } from "./environment.ts";
 
@@ -36,7 +40,7 @@ interface Command<V> {
   /** Takes the session from a process that is running it. Otherwise the command waits for that to rest. */
   takeOver?: boolean;
 }
-export type PlanCommand = Command<"revise" | "replan" | "accept" | "overrule" | "uphold">;
+export type PlanCommand = Command<"revise" | "refresh" | "replan" | "accept" | "overrule" | "uphold">;
 export type CouncilCommand = Command<"decide">;
 
 /** Plans a change on a new local branch, until the session rests. The report's `situation` says why it does. */
@@ -64,14 +68,58 @@ export async function steerCouncil(
   return rested(CouncilReport, options, (service) => service.steer({ ...command, kind: "council", id }));
 }
 
+export interface BaseOptions extends Options {
+  /** The branch to hold the plan against. By default, the one that it was made for. */
+  base?: string;
+}
+
+export interface CheckOptions extends BaseOptions {
+  /** The work to check. By default, `HEAD`. */
+  head?: string;
+  /** By default those in its trailers, or else all that are not done. */
+  steps?: readonly string[];
+  /** Asks no model, and only compares the files that it touches with the plan's. */
+  filesOnly?: boolean;
+}
+
+/** Which of a plan's steps are done, in progress, ready, blocked or stale. */
+export async function planStatus(id: string, options: BaseOptions = {}): Promise<Status> {
+  return lifeOf(options).status({ ...options, id });
+}
+
+/** Whether a plan still fits the code. It asks no model. */
+export async function planDrift(id: string, options: BaseOptions = {}): Promise<Drift> {
+  return lifeOf(options).drift({ ...options, id });
+}
+
+/** Holds a branch against the steps that it builds. */
+export async function checkWork(id: string, options: CheckOptions = {}): Promise<Check> {
+  return lifeOf(options).check({ ...options, id });
+}
+
+/** Answers a question from a plan, its record and the code, and changes nothing. */
+export async function askPlan(id: string, question: string, options: Options = {}): Promise<Answer> {
+  return lifeOf(options).ask({ id, question });
+}
+
 const NO_KEY = "Set ANTHROPIC_API_KEY, in the environment or in the env option.";
+
+function runtimeOf({
+  env = process.env,
+  signal = new AbortController().signal,
+  onProgress,
+}: Options): Runtime {
+  return runtimeFrom(env, NO_KEY, { signal, report: (one) => onProgress?.(one) });
+}
+
+const lifeOf = (options: Options): Life => new Life(options.repo ?? ".", runtimeOf(options));
 
 async function rested<R>(
   schema: ZodType<R>,
-  { repo = ".", env = process.env, signal = new AbortController().signal, onProgress }: Options,
+  options: Options,
   begin: (service: Service) => Promise<Ref>,
 ): Promise<R> {
-  const service = new Service(repo, runtimeFrom(env, NO_KEY, { signal, report: (one) => onProgress?.(one) }));
+  const service = new Service(options.repo ?? ".", runtimeOf(options));
   const { report } = await service.wait(await begin(service));
   // Parsing alone would put the keys in another order than `--json` does.
   return { ...report, ...schema.parse(report) };

@@ -116,7 +116,7 @@ class Runner<S extends Phased> {
       return this.#rest({ ...UNSEEN, landing: heard.merged });
     }
     this.#acted ||= record.holdsLease || heard.commands.some(({ passive }) => !passive);
-    if (this.#acted && heard.commands[0]) return this.#obey(heard.commands[0]);
+    if (this.#acted && heard.commands[0]) return this.#obey(heard.commands[0], heard);
     const { session } = record;
     const { lostBase } = heard;
     const until = this.#wake.publishOnly ? undefined : session.run.halt?.until;
@@ -152,8 +152,8 @@ class Runner<S extends Phased> {
     return { ...heard, commands };
   }
 
-  async #obey(command: Command): Promise<undefined> {
-    const outcome = obey(this.#rules, this.#record.session, command, this.#ports.settings);
+  async #obey(command: Command, { tip }: Heard): Promise<undefined> {
+    const outcome = await obey(this.#rules, this.#record.session, command, this.#ports.settings, tip);
     if ("template" in outcome) {
       await this.#ports.forum.answer(command, outcome);
       this.#answered.add(command.id);
@@ -168,9 +168,10 @@ class Runner<S extends Phased> {
   async #settle(heard: Heard): Promise<Outcome<S> | undefined> {
     const { forum, clock, signal } = this.#ports;
     const { session } = this.#record;
-    const look = async ({ commands }: Heard): Promise<Surroundings> => ({
+    const look = async ({ commands, tip }: Heard): Promise<Surroundings> => ({
       ...UNSEEN,
       ...(await forum.look?.(session.sha)),
+      drift: (tip && (await this.#rules.drift?.(session, tip))) ?? [],
       unheard: commands.length,
     });
     const surroundings = await look(heard);

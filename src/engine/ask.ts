@@ -3,7 +3,7 @@ import type { Share } from "./budget.ts";
 import { BadReply, Problem } from "./errors.ts";
 import { Held } from "./held.ts";
 import type { Chat, Replies, ToolCall, ToolResult, Turn, Usage } from "./model.ts";
-import type { Codebase, Ports } from "./ports.ts";
+import type { AskingPorts, Codebase } from "./ports.ts";
 import { readReply } from "./read-reply.ts";
 import type { Question } from "./step.ts";
 import { type Prompt, prompt } from "./templates.ts";
@@ -26,7 +26,7 @@ export interface Caller {
   /** Those of its session. A question outside a session needs none. */
   replies?: Replies | undefined;
   model: string;
-  ports: Ports;
+  ports: AskingPorts;
   codebase: Codebase;
   budget: Share;
   signal: AbortSignal;

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Unrecorded } from "./spend.ts";
 import type { Doc, Words } from "./templates.ts";
+import type { Drifted, Tip } from "./tip.ts";
 
 /** Something that a person with write access asked for. Whoever makes one has checked that access. */
 export interface Command {
@@ -82,6 +83,8 @@ export interface Heard {
   /** Present once the session is read-only. */
   merged?: Merged;
   lostBase?: LostBase | undefined;
+  /** Present unless the base is lost, or the session has none. */
+  tip?: Tip | undefined;
   unrecorded?: Unrecorded[];
 }
 
@@ -126,6 +129,7 @@ export interface Forum {
 
 export interface Surroundings extends Facts {
   landing: Landing | undefined;
+  drift: Drifted[];
   /** How many passive commands wait to be taken up. */
   unheard: number;
 }
@@ -143,5 +147,6 @@ export const UNSEEN: Surroundings = {
   redrafted: false,
   merge: "auto",
   landing: undefined,
+  drift: [],
   unheard: 0,
 };

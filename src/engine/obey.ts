@@ -6,14 +6,16 @@ import type { Rules } from "./rules.ts";
 import type { Run, Session } from "./session.ts";
 import { type Change, ORCHESTRATOR } from "./step.ts";
 import { type Doc, doc } from "./templates.ts";
+import type { Tip } from "./tip.ts";
 
 /** The commit that obeys a command, or the answer that says why there is none. */
-export function obey<S extends Phased>(
+export async function obey<S extends Phased>(
   rules: Rules<S>,
   session: Session<S>,
   command: Command,
   { budgetUsd, mostUsd = Number.POSITIVE_INFINITY }: Pick<Settings, "budgetUsd" | "mostUsd">,
-): Update<S> | Doc {
+  tip?: Tip,
+): Promise<Update<S> | Doc> {
   if (command.refusal) return command.refusal;
   const { state, run } = session;
   const { verb, by, at, text } = command;
@@ -40,7 +42,7 @@ export function obey<S extends Phased>(
     if (run.halt?.kind === "budget" && granted <= 0) return doc("answers/at-cap", { mostUsd });
     return update(asked, { halt: null, budgetUsd: run.budgetUsd + granted });
   }
-  const outcome = rules.obey(session, command);
+  const outcome = await rules.obey(session, command, tip);
   return "template" in outcome
     ? outcome
     : update(outcome, command.passive || outcome.keepsHalt ? {} : { halt: null });

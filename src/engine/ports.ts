@@ -76,3 +76,6 @@ export interface Ports {
   /** Asks the runner to let go. */
   signal: AbortSignal;
 }
+
+/** What it takes to ask a model, with no session around it. */
+export type AskingPorts = Omit<Ports, "session" | "runner" | "branch" | "forum" | "codebase">;

@@ -227,6 +227,7 @@ export class SessionRecord<S extends Phased> {
     return new Map(
       Object.entries(files).map(([name, content]) => {
         if (content === null) return [name, null];
+        if ("text" in content) return [name, content.text];
         if ("json" in content) return [name, `${JSON.stringify(content.json, null, 2)}\n`];
         return [name, this.#ports.templates.document(content, words)];
       }),

@@ -43,3 +43,18 @@ export const RECORDS = ".plans";
 export function recordOf(path: string): string | undefined {
   return path.startsWith(`${RECORDS}/`) ? path.split("/", 2).join("/") : undefined;
 }
+
+/** The repository as if it had no `.plans/`, for a commit whose copy of that is not to be trusted. */
+export function withoutRecords(repo: Repo): Repo {
+  const kept = ({ path }: { path: string }): boolean => recordOf(path) === undefined;
+  return {
+    ...repo,
+    entries: async () => (await repo.entries()).filter(kept),
+    read: async (path) => (kept({ path }) ? repo.read(path) : undefined),
+    scan: (paths) => repo.scan(paths.filter((path) => kept({ path }))),
+    async search(search) {
+      const found = await repo.search(search);
+      return "matches" in found ? { ...found, matches: found.matches.filter(kept) } : found;
+    },
+  };
+}

@@ -91,15 +91,19 @@ export interface Route<S, P extends string = string> {
   mayDelete(step: string, file: string): boolean;
 }
 
-/** The first row is where a session starts. `anywhere` has the outcomes that lead to the same phase from all. */
+/**
+ * The first row is where a session starts. `anywhere` has the outcomes that lead to the same phase from all.
+ * The steps of `ahead` come before those of any phase, and their outcomes lead on as a command's do.
+ */
 export function routeOf<S extends Phased, P extends string>(
   table: Record<P, Row<S, NoInfer<P>>>,
   anywhere: Row<S, NoInfer<P>>["on"] = {},
+  ahead?: { kind: StepKind<S>; when(state: S): boolean },
 ): Route<S, P> {
   const rows = new Map<string, Row<S, P>>(Object.entries(table));
   const phase = z.enum(Object.keys(table).filter((name): name is P => name in table));
   const first = phase.parse(phase.options[0]);
-  const kinds = [...rows.values()].flatMap(({ kind }) => kind ?? []);
+  const kinds = [...rows.values(), ahead].flatMap((row) => row?.kind ?? []);
   const replies = Object.fromEntries(kinds.flatMap((kind) => Object.entries(kind.replies ?? {})));
   const kindOf = (step: string): StepKind<S> | undefined =>
     kinds.find(({ name }) => step.startsWith(name) && /^($|[-/])/.test(step.slice(name.length)));
@@ -115,7 +119,11 @@ export function routeOf<S extends Phased, P extends string>(
     first,
     phase,
     roles: [...new Set(kinds.flatMap(({ roles }) => roles))],
-    next: (state) => (rows.get(state.phase)?.kind?.due(state) ?? []).map((step) => ({ replies, ...step })),
+    next: (state) =>
+      ((ahead?.when(state) ? ahead : rows.get(state.phase))?.kind?.due(state) ?? []).map((step) => ({
+        replies,
+        ...step,
+      })),
     follow,
     usual() {
       const path = new Set([table[first]]);

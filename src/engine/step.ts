@@ -69,8 +69,8 @@ export interface Change<S, O extends string = string> {
   state: S;
   /** What came of it, for the route to say what follows. With none, the phase stays as it is. */
   outcome?: O | undefined;
-  /** null deletes. */
-  files?: Record<string, Doc | { json: unknown } | null>;
+  /** `text` is a file that we wrote before. null deletes. */
+  files?: Record<string, Doc | { json: unknown } | { text: string } | null>;
   subject: string;
   rationale: string;
   /** For the documents of this commit and all later ones. */

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { Git } from "../adapters/git/git.ts";
 import type { Config } from "../config/config.ts";
 import { modelDoor } from "../context/door.ts";
-import type { Codebase, Ports, Progress } from "../engine/ports.ts";
+import type { AskingPorts, Codebase, Ports, Progress } from "../engine/ports.ts";
 import { scrubber } from "../text/index.ts";
 import { openCodebase } from "./codebase.ts";
 import { type Models, modelsFor } from "./models.ts";
@@ -21,33 +21,26 @@ export interface Runtime extends Pick<Ports, "clock" | "signal"> {
   roots: string[];
 }
 
-export function portsFor(
-  { model, clock, report, signal, secrets, roots }: Runtime,
-  config: Config,
-  own: Pick<Ports, "session" | "branch" | "forum" | "images"> & { runner?: string },
-  source: { exclude(): string[]; gitWith(commit: string): Promise<Git> },
-): Ports {
+/** A door's runtime, with the config of the repository that it is at work on. */
+export interface Setting {
+  runtime: Runtime;
+  config: Config;
+}
+
+/** Where a repository's commits are, and what is hidden in them just now. */
+export interface Source {
+  exclude(): string[];
+  gitWith(commit: string): Promise<Git>;
+}
+
+export function askingPorts({ runtime, config }: Setting, session?: string): AskingPorts {
+  const { model, clock, report, signal, secrets, roots } = runtime;
   const chosen = modelsFor(model(), config);
-  const warn = (message: string): void => report({ kind: "warning", message }, own.session);
-  chosen.warnings.forEach(warn);
-  let opened: { key: string; codebase: Codebase } | undefined;
+  for (const message of chosen.warnings) report({ kind: "warning", message }, session);
   return {
-    runner: randomUUID(),
-    ...own,
     model: modelDoor(config.exclude, secrets).model(chosen.model),
-    async codebase(topic) {
-      const exclude = source.exclude();
-      const key = JSON.stringify([topic.commit, exclude]);
-      if (opened?.key !== key) {
-        const git = await source.gitWith(topic.commit);
-        const codebase = await openCodebase(modelDoor(exclude, secrets), git, topic);
-        codebase.warnings.forEach(warn);
-        opened = { key, codebase };
-      }
-      return opened.codebase;
-    },
     clock,
-    report: (progress) => report(progress, own.session),
+    report: (progress) => report(progress, session),
     signal,
     templates,
     scrub: scrubber({ secrets, roots }),
@@ -57,6 +50,32 @@ export function portsFor(
       research: config.research,
       language: config.language,
       instructions: config.instructions,
+    },
+  };
+}
+
+export function portsFor(
+  runtime: Runtime,
+  config: Config,
+  own: Pick<Ports, "session" | "branch" | "forum" | "images"> & { runner?: string },
+  source: Source,
+): Ports {
+  const asking = askingPorts({ runtime, config }, own.session);
+  let opened: { key: string; codebase: Codebase } | undefined;
+  return {
+    runner: randomUUID(),
+    ...own,
+    ...asking,
+    async codebase(topic) {
+      const exclude = source.exclude();
+      const key = JSON.stringify([topic.commit, exclude]);
+      if (opened?.key !== key) {
+        const git = await source.gitWith(topic.commit);
+        const codebase = await openCodebase(modelDoor(exclude, runtime.secrets), git, topic);
+        for (const message of codebase.warnings) asking.report({ kind: "warning", message });
+        opened = { key, codebase };
+      }
+      return opened.codebase;
     },
   };
 }

@@ -16,6 +16,8 @@ export interface Check {
 
 /** What a plan has to cover. */
 interface Demands {
+  /** The steps that are done, whose files and citations were true of the code before them. */
+  built?: readonly string[];
   strategy: { requirements: { id: string }[] } | null;
   security: { threats: { id: string }[]; constraints: { id: string; answers: string[] }[] } | null;
 }
@@ -25,12 +27,13 @@ type Source = Pick<StepInput, "repo" | "scrub">;
 /** What code can decide about a plan. It reads typed fields only, so it works in any language. */
 export async function checkPlan(plan: Plan, demands: Demands, source: Source): Promise<Check[]> {
   const { steps } = plan;
+  const open = steps.filter(({ id }) => !demands.built?.includes(id));
   const oversized = steps
     .filter(({ files }) => files.length > MOST_FILES_PER_STEP)
     .map(({ id, files }) => `${id} touches ${files.length} files; the most is ${MOST_FILES_PER_STEP}.`);
   return [
-    { name: "citations", problems: await citationProblems(source, pluck(steps, "traps").flat()) },
-    { name: "files", problems: await fileProblems(steps, source.repo) },
+    { name: "citations", problems: await citationProblems(source, pluck(open, "traps").flat()) },
+    { name: "files", problems: await fileProblems(open, source.repo) },
     { name: "order", problems: orderProblems(plan) },
     { name: "coverage", problems: coverageProblems(steps, demands) },
     { name: "verification", problems: verificationProblems(plan) },
@@ -39,8 +42,10 @@ export async function checkPlan(plan: Plan, demands: Demands, source: Source): P
 }
 
 /** The plan with the line of each trap. */
-export async function located(plan: Plan, source: Source): Promise<Plan> {
-  const steps = plan.steps.map(async (step) => ({ ...step, traps: await locate(source, step.traps) }));
+export async function located(plan: Plan, source: Source, built: readonly string[] = []): Promise<Plan> {
+  const steps = plan.steps.map(async (step) =>
+    built.includes(step.id) ? step : { ...step, traps: await locate(source, step.traps) },
+  );
   return { ...plan, steps: await Promise.all(steps) };
 }
 

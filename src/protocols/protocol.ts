@@ -61,7 +61,7 @@ export interface Protocol<S extends Phased = Phased, R extends Report = Report> 
 
   open(request: Request): Change<S>;
   /** Where it was asked for, as far as the state says. */
-  origin(state: S): { ref?: string; issue?: number | undefined; onPull?: boolean };
+  origin(state: S): { ref?: string; issue?: number | undefined; onPull?: boolean; previous?: string | null };
   /** Reads a slash command on issue or pull request `number`. `names` are those of all protocols. */
   read(rest: string, on: { number: number; names: readonly string[] }): Slash;
   /** The answer to a command that finds no session. */

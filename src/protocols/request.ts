@@ -1,5 +1,6 @@
 import type { ChangedFile } from "../context/diff.ts";
 import { UsageProblem } from "../engine/errors.ts";
+import type { ShownStep } from "../plan/shown.ts";
 import { printable, visible } from "../text/index.ts";
 import type { Pointed } from "./pointed.ts";
 
@@ -62,6 +63,8 @@ export interface Request {
   /** The code to read. For a pull request that is its head, and `changes` are what it changes. */
   base: { ref: string; commit: string };
   changes?: { files: ChangedFile[]; fileCount: number; hidden: string[] } | undefined;
+  /** The steps of merged plans that a pull request says it builds. */
+  builds?: readonly { plan: string; step: ShownStep; rules: { id: string; text: string }[] }[] | undefined;
   /** The session before this one, on the same issue. */
   previous?: string | undefined;
   /** Seats that were named for this session alone. */

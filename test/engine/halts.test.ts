@@ -41,7 +41,7 @@ describe("stop", () => {
     const s = await stopped();
     s.post({ verb: "line", text: "Shorter.", passive: true });
     await s.run({ prompted: true });
-    expect(s.state()).toMatchObject({ halt: { kind: "stopped" }, instructions: [{ text: "Shorter." }] });
+    expect(s.state()).toMatchObject({ halt: { kind: "stopped" }, lineComments: [{ text: "Shorter." }] });
     await s.say("/plan revise mail them");
     expect(s.merged()).toBe(true);
   });

@@ -100,7 +100,7 @@ test("the next session says what it supersedes, hears nothing said to the last, 
     "This plan supersedes [session 1](../session-1/master-plan.md).",
   );
   await w.say("/plan revise too late", { on: 2 });
-  expect(w.answers(2).at(-1)).toContain("Session 1 is merged");
+  expect(w.answers(2).at(-1)).toContain("Session 1-2 is at work on this plan already");
 
   w.repo.settings = { requiredStatuses: [] };
   await w.say("/plan revise mail them", { on: 1 });

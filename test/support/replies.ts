@@ -35,7 +35,14 @@ export function askedIn({ task }: Pick<Call, "task">): Asked {
   return {
     seats: given.roster ?? given.chosen ?? given.advisors ?? given.shifts ?? [],
     peers: given.plans ?? [],
-    ids: given.positions ?? given.answers ?? given.instructions ?? given.confirmations ?? [],
+    ids:
+      given.positions ??
+      given.answers ??
+      given.instructions ??
+      given.confirmations ??
+      given.comments ??
+      given.claims ??
+      [],
     referred: given.referrals ?? [],
     covers: given.covers ?? [],
   };
@@ -132,6 +139,18 @@ export function plainReply(step: string, { seats, peers, ids, referred, covers }
       edits: ids.map((id) => ({ op: "add", in: "S-1", text: `S-1 now follows ${id}.` })),
     },
     specs: { edits: [] },
+    remarks: { comments: ids.map((id) => ({ id, kind: "request", answer: "", citations: [] })) },
+    answer: { answer: "It is simpler.", citations: [] },
+    check: {
+      claims: ids.map((id) => ({
+        id,
+        verdict: "met",
+        reason: "It is there.",
+        path: "NOTES.md",
+        quote: "The notes",
+      })),
+      deviations: [],
+    },
     audit: {
       confirmations: ids.map((id) => ({ id, shown: true, evidence: "It is in S-1." })),
       referrals: referred.map((id) => ({ id, upheld: false, reason: "It stands." })),

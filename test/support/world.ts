@@ -2,10 +2,9 @@ import { setTimeout } from "node:timers/promises";
 import { onTestFinished } from "vitest";
 import { openMirror } from "../../src/adapters/git/mirror.ts";
 import { Pacer } from "../../src/adapters/github/client.ts";
-import { eventOf } from "../../src/adapters/github/events.ts";
 import { modelFrom } from "../../src/doors/environment.ts";
 import { STEP_DEADLINE_MS } from "../../src/engine/lease.ts";
-import { reviewedOf } from "../../src/hosts/github/app-events.ts";
+import { actionEventOf } from "../../src/hosts/github/app-events.ts";
 import { run } from "../../src/hosts/github/events.ts";
 import { startGitHub } from "./github/index.ts";
 import { type Respond, startModel } from "./model/index.ts";
@@ -74,7 +73,7 @@ export async function world({
 
   /** Each delivery is a new runner, which knows only what is on GitHub. */
   function deliver(name: string, payload: unknown, as = {}) {
-    const event = eventOf(name, payload) ?? reviewedOf(name, payload);
+    const event = actionEventOf(name, payload);
     return event ? run(event, runtime(as)) : Promise.resolve(undefined);
   }
 

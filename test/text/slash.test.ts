@@ -61,7 +61,7 @@ test.each([
   ["revise use a queue\n/plan stop", { refusal: { template: "planning/answers/one-command" } }],
   ["revsie it", { refusal: { template: "answers/help", data: { meant: "/plan revise" } } }],
   ["this for me", { refusal: { template: "answers/help", data: { meant: null } } }],
-  ["", { refusal: { template: "answers/help", data: { meant: null } } }],
+  ["", { verb: "start" }],
 ])("/plan %s is read as %j", (rest, command) => {
   expect(planning.read(rest, { number: 7, names: NAMES })).toMatchObject(command);
 });

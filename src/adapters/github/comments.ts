@@ -32,6 +32,11 @@ export class Comments {
     return this.#ours?.has(key) ?? false;
   }
 
+  async textOf(key: string): Promise<string | undefined> {
+    await this.#list();
+    return this.#ours?.get(key)?.body ?? undefined;
+  }
+
   /** `put`, for a runner with no lease, which may have a twin. The older comment stays. */
   async say(key: string, text: string): Promise<void> {
     await this.put(key, text);

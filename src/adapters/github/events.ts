@@ -1,6 +1,7 @@
 import { z } from "zod";
 
-const User = z.object({ login: z.string(), type: z.string().optional() });
+export const User = z.object({ login: z.string(), type: z.string().optional() });
+export type User = z.infer<typeof User>;
 
 export const Repo = z
   .object({ name: z.string(), owner: z.object({ login: z.string() }) })

@@ -1,5 +1,6 @@
 import { getPull } from "./pull.ts";
 import type { Repository } from "./repository.ts";
+import { setStatus, statusesOn } from "./statuses.ts";
 
 export const STATUS_PREFIX = "plan-council/";
 const PLANS = ".plans";
@@ -38,18 +39,13 @@ async function changesPlans(repository: Repository, base: string, head: string):
   return (await folderAt(data.merge_base_commit.sha)) !== (await folderAt(head));
 }
 
-async function show({ github }: Repository, sha: string, light: Light): Promise<void> {
-  const { octokit, repo } = github;
-  const statuses: { context: string; description: string | null }[] = [];
-  for (let page = 1; statuses.length === (page - 1) * 100; page++) {
-    const { data } = await octokit.rest.repos.getCombinedStatusForRef({ ...github.pages, ref: sha, page });
-    statuses.push(...data.statuses);
-  }
+async function show(repository: Repository, sha: string, light: Light): Promise<void> {
+  const statuses = await statusesOn(repository, sha);
   const replaceable = Object.values(LIGHTS).filter((other) => other !== light);
   for (const context of CONTEXTS) {
     const shown = statuses.find((status) => status.context === context);
     // Anyone can open a pull request from a session's commit, and the session's own verdict must stand.
     if (shown && !replaceable.some(({ description }) => description === shown.description)) continue;
-    await github.once(() => octokit.rest.repos.createCommitStatus({ ...repo, sha, context, ...light }));
+    await setStatus(repository, sha, { context, ...light });
   }
 }

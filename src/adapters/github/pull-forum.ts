@@ -1,7 +1,7 @@
 import type { Attempt, Command, Facts, Forum, Heard, Status, View } from "../../engine/forum.ts";
 import type { Unrecorded } from "../../engine/spend.ts";
 import { type Doc, doc } from "../../engine/templates.ts";
-import { signedOff, statusText } from "../../text/index.ts";
+import { signedOff } from "../../text/index.ts";
 import { unless, unlessMissing } from "./client.ts";
 import { Comments } from "./comments.ts";
 import { type Bookmark, type Discussion, readDiscussion } from "./discussion.ts";
@@ -14,6 +14,7 @@ import { isShut } from "./refusal.ts";
 import { type RendererOptions, rendererAt } from "./renderer.ts";
 import type { Repository } from "./repository.ts";
 import { Reviews } from "./reviews.ts";
+import { setStatus } from "./statuses.ts";
 
 export interface PullForumOptions extends RendererOptions {
   session: string;
@@ -66,10 +67,10 @@ export class PullForum implements Forum {
     if (pull) this.#settleOn(pull);
     const unrecorded = await keptIn(repository, this.#discussion.onPull, `status:${session}`);
     if (pull?.mergedAt) return { commands: [], unrecorded, merged: await landingOf(repository, pull) };
-    const { look, commands, lostBase } = await interpret(this.#discussion, since);
+    const { look, commands, ...base } = await interpret(this.#discussion, since);
     this.#look = look;
     const closing = pull?.closedAt ? [await this.#closing(pull.number, pull.closedAt)] : [];
-    return { commands: [...closing, ...commands], lostBase, unrecorded };
+    return { commands: [...closing, ...commands], ...base, unrecorded };
   }
 
   async look(sha: string): Promise<Partial<Facts>> {
@@ -190,12 +191,7 @@ export class PullForum implements Forum {
   async #setStatus({ context, state, description }: Status, sha: string, url: string): Promise<void> {
     const posted = state === "pending" ? description : [sha, state, description].join();
     if (this.#statuses.get(context) === posted) return;
-    const { github } = this.#repository;
-    const status = { sha, context, state, description: statusText(description), target_url: url };
-    await github.patiently(
-      () => github.once(() => github.octokit.rest.repos.createCommitStatus({ ...github.repo, ...status })),
-      ({ reason }) => /no commit found/i.test(reason),
-    );
+    await setStatus(this.#repository, sha, { context, state, description }, url);
     this.#statuses.set(context, posted);
   }
 }

@@ -34,8 +34,12 @@ export class Reviews {
   }
 
   async publish(reviews: readonly Review[], renderer: Renderer): Promise<void> {
+    if (reviews.length > 0) await this.replace(reviews, renderer);
+  }
+
+  /** Posts these, and resolves every other thread of ours in this scope. */
+  async replace(reviews: readonly Review[], renderer: Renderer): Promise<void> {
     for (const review of reviews) await this.#post(review, renderer);
-    if (reviews.length === 0) return;
     const threads = reviews.flatMap((review) => review.threads);
     const { keys, onLines } = await this.#known();
 

@@ -1,25 +1,65 @@
-import { hasStatus } from "./client.ts";
-import { oursAmong, type Post, titled } from "./markers.ts";
+import { hasStatus, unless } from "./client.ts";
+import { markerOf, oursAmong, type Post, titled } from "./markers.ts";
 import type { Repository } from "./repository.ts";
 
-export interface Filed extends Post {
+interface IssueJson extends Post {
   id: number;
   number: number;
+  state: string;
+  state_reason?: string | null | undefined;
 }
 
-export interface StepIssue {
-  key: string;
+/** An issue of ours, with the step that its marker names. */
+export interface Filed extends IssueJson {
+  plan: string;
+  step: string;
+}
+
+export interface StepText extends Pick<Filed, "plan" | "step"> {
   title: string;
   body: string;
-  blockedBy: readonly Filed[];
 }
+
+async function filedAmong(repository: Repository, issues: readonly IssueJson[]): Promise<Filed[]> {
+  const marked = issues.filter(({ body }) => markerOf(body)?.startsWith("step:"));
+  return [...(await oursAmong(repository, marked))].map(([key, issue]) => {
+    const [, plan = "", step = ""] = key.split(":");
+    return { ...issue, plan, step };
+  });
+}
+
+/** Search lags behind writes, so this lists instead. */
+export async function stepIssuesSince(repository: Repository, since: string): Promise<Filed[]> {
+  const { octokit, pages } = repository.github;
+  const request = { ...pages, state: "all", since, direction: "asc" } as const;
+  return filedAmong(repository, await octokit.paginate(octokit.rest.issues.listForRepo, request));
+}
+
+/** Undefined if that is any other issue, or none. */
+export async function stepIssueAt(repository: Repository, number: number): Promise<Filed | undefined> {
+  const { octokit, repo } = repository.github;
+  const found = await unless([404, 410], octokit.rest.issues.get({ ...repo, issue_number: number }));
+  return (await filedAmong(repository, found ? [found.data] : []))[0];
+}
+
+/** A step's issue may have been filed for any revision of its plan. */
+export function issueOf(issues: readonly Filed[], plans: readonly string[], step: string): Filed | undefined {
+  return issues.find((issue) => issue.step === step && plans.includes(issue.plan));
+}
+
+/** Issues that were closed before GitHub asked why have no reason. */
+export const isDone = ({ state, state_reason }: Filed): boolean =>
+  state === "closed" && (state_reason ?? "completed") === "completed";
+
+const requestFor = ({ plan, step, title, body }: StepText): ReturnType<typeof titled> =>
+  titled(title, `step:${plan}:${step}`, body);
 
 /** Issues that are each made once, by their marker. They get no labels, so none can start a session. */
 export class StepIssues {
   readonly #repository: Repository;
   readonly #since: string;
   readonly #parent: number | undefined;
-  #filed: Map<string, Filed> | undefined;
+  #filed: Filed[] | undefined;
   #children: number[] | undefined;
   /** Whether GitHub refused a link. The bodies name the same relations. */
   unlinked = false;
@@ -30,18 +70,48 @@ export class StepIssues {
     this.#parent = parent;
   }
 
-  async file({ key, title, body, blockedBy }: StepIssue): Promise<Filed> {
+  async all(): Promise<Filed[]> {
+    this.#filed ??= await stepIssuesSince(this.#repository, this.#since);
+    return this.#filed;
+  }
+
+  async create(text: StepText): Promise<Filed> {
+    const { github } = this.#repository;
+    const { plan, step } = text;
+    const issue = await github.once<Filed>(
+      async () => ({
+        ...(await github.octokit.rest.issues.create({ ...github.repo, ...requestFor(text) })).data,
+        plan,
+        step,
+      }),
+      async () => issueOf(await stepIssuesSince(this.#repository, this.#since), [plan], step),
+    );
+    this.#filed = [...(await this.all()), issue];
+    return issue;
+  }
+
+  rewrite(issue: Filed, text: StepText): Promise<void> {
+    return this.#update(issue, requestFor(text));
+  }
+
+  drop(issue: Filed): Promise<void> {
+    return this.#update(issue, { state: "closed", state_reason: "not_planned" });
+  }
+
+  async #update(
+    { number }: Filed,
+    fields: { title: string; body: string } | { state: "closed"; state_reason: "not_planned" },
+  ): Promise<void> {
+    const { github } = this.#repository;
+    await github.once(() =>
+      github.octokit.rest.issues.update({ ...github.repo, issue_number: number, ...fields }),
+    );
+  }
+
+  /** Makes it a sub-issue of the plan's, and blocked by these. */
+  async link(issue: Filed, blockedBy: readonly Filed[], { isNew }: { isNew: boolean }): Promise<void> {
     const { github } = this.#repository;
     const { issues } = github.octokit.rest;
-    const request = { ...github.repo, ...titled(title, key, body) };
-    const known = (this.#filed ?? (await this.#load())).get(key);
-    const issue =
-      known ??
-      (await github.once<Filed>(
-        async () => (await issues.create(request)).data,
-        async () => (await this.#load()).get(key),
-      ));
-
     if (this.#parent !== undefined) {
       const parent = { ...github.repo, issue_number: this.#parent };
       const children = (): Promise<number[]> =>
@@ -54,20 +124,10 @@ export class StepIssues {
     const own = { ...github.repo, issue_number: issue.number };
     const blockers = (): Promise<number[]> =>
       this.#listed(github.octokit.paginate(issues.listDependenciesBlockedBy, { ...own, per_page: 100 }));
-    const linked = known && blockedBy.length > 0 ? await blockers() : [];
+    const linked = !isNew && blockedBy.length > 0 ? await blockers() : [];
     for (const { id } of blockedBy.filter((blocker) => !linked.includes(blocker.id))) {
       await this.#link(id, () => issues.addBlockedByDependency({ ...own, issue_id: id }), blockers);
     }
-    return issue;
-  }
-
-  /** Search lags behind writes, so this lists instead. */
-  async #load(): Promise<Map<string, Filed>> {
-    const { octokit, pages } = this.#repository.github;
-    const request = { ...pages, state: "all", since: this.#since, direction: "asc" } as const;
-    const all = await octokit.paginate(octokit.rest.issues.listForRepo, request);
-    this.#filed = await oursAmong(this.#repository, all);
-    return this.#filed;
   }
 
   async #listed(listing: Promise<{ id: number }[]>): Promise<number[]> {

@@ -1,8 +1,8 @@
 import { readFile } from "node:fs/promises";
 import * as core from "@actions/core";
-import { dispatchOf, eventOf } from "../../adapters/github/events.ts";
+import { dispatchOf } from "../../adapters/github/events.ts";
 import { messageOf, UsageProblem } from "../../engine/errors.ts";
-import { reviewedOf } from "../../hosts/github/app-events.ts";
+import { actionEventOf } from "../../hosts/github/app-events.ts";
 import { run } from "../../hosts/github/events.ts";
 import type { GitHubRuntime } from "../../hosts/github/host.ts";
 import { scrubber } from "../../text/index.ts";
@@ -22,7 +22,7 @@ async function act(env: Environment): Promise<void> {
   const payload: unknown = JSON.parse(await readFile(env.GITHUB_EVENT_PATH, "utf8"));
   const dispatched = dispatchOf(name, payload);
   if (dispatched) return inJob(env, (runtime) => doctor(dispatched, env, runtime));
-  const event = eventOf(name, payload) ?? reviewedOf(name, payload);
+  const event = actionEventOf(name, payload);
   if (!event) return core.info("Plan Council has nothing to do for this event.");
   return conclude(await inJob(env, (runtime) => run(event, runtime)), env);
 }

@@ -7,7 +7,8 @@ import { oneLine } from "../lines.ts";
 export async function conclude(result: Result, env: Environment): Promise<void> {
   if (result.kind === "ignored") return core.info(oneLine(result.why));
   if (env.GITHUB_STEP_SUMMARY) await core.summary.addRaw(result.summary).write();
-  if (result.kind === "answered") return core.info("The command was answered in a comment.");
+  if (result.kind === "answered" && result.failed) return core.setFailed(oneLine(result.failed));
+  if (result.kind === "answered") return core.info("The answer is in the job summary.");
 
   const { report, headline, pull, busy } = result;
   core.setOutput("verdict", headline.verdict ?? "");

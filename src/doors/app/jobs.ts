@@ -22,7 +22,7 @@ export type Pool = (typeof POOLS)[number];
 
 export function poolOf({ task }: Job): Pool {
   const mayRunModel =
-    task.kind === "wake" ? task.to !== "publish" : task.kind === "labeled" || task.kind === "heard";
+    task.kind === "wake" ? task.to !== "publish" : ["labeled", "heard", "pushed"].includes(task.kind);
   return mayRunModel ? "sessions" : "chores";
 }
 
@@ -58,6 +58,9 @@ function subjectOf(task: AppTask): string {
       const found = sessionOn(task.branch);
       return `${found?.protocol.name} ${Number.parseInt(found?.id ?? "", 10)}`;
     }
+    // It shares the lane of a `/plan check` there.
+    case "pushed":
+      return `plan ${task.number}`;
     case "commented":
       return `comment ${task.comment.id}`;
     case "pull":

@@ -10,6 +10,7 @@ import { DEMOS, demo } from "./demo.ts";
 import { doctor } from "./doctor.ts";
 import { init } from "./init.ts";
 import { issues } from "./issues.ts";
+import { ask, check, drift, status } from "./life.ts";
 import { show, untilRest } from "./sessions.ts";
 import { start } from "./start.ts";
 import { EXIT, type Terminal } from "./terminal.ts";
@@ -82,9 +83,30 @@ export function program(terminal: Terminal, exit: (code: number) => void): Comma
       command.option("--take-over", "do not wait for another process that is running the session");
   }
 
-  inRepo("issues <id>", "make a GitHub issue of each step of a merged plan; needs GITHUB_TOKEN")
+  const againstBase = (name: string, description: string): Command =>
+    inRepo(name, description).option(
+      "--base <ref>",
+      "the branch to hold the plan against (default: the one that it was made for)",
+    );
+  againstBase(
+    "status <id>",
+    "say which of a plan's steps are done, in progress, ready, blocked or stale",
+  ).action((id, options) => status(terminal, id, options));
+  againstBase("drift <id>", "say whether a plan still fits the code; needs no key").action(
+    async (id, options) => exit(await drift(terminal, id, options)),
+  );
+  againstBase("check <id>", "hold a branch against the steps that it builds")
+    .option("--head <ref>", "the work to check", "HEAD")
+    .option("--steps <S-1,S-2>", "its steps (default: those in its trailers, or else all that are not done)")
+    .option("--files-only", "only compare the files that it touches with the plan's; needs no key")
+    .action(async (id, options) => exit(await check(terminal, id, options)));
+  inRepo("ask <id> <question...>", "answer a question from a plan, its record and the code").action(
+    (id, words, options) => ask(terminal, id, words.join(" "), options),
+  );
+
+  inRepo("issues <id> [S-n...]", "make a GitHub issue of each step of a merged plan; needs GITHUB_TOKEN")
     .option("--to <owner/repo>", "the repository on GitHub (default: that of the remote origin)")
-    .action((id, options) => issues(terminal, id, options));
+    .action((id, steps, options) => issues(terminal, id, steps, options));
 
   inRepo("verify <id>", "check a plan's record, from git history alone").action(async (id, options) =>
     exit(await verify(terminal, id, options)),
@@ -109,7 +131,9 @@ export function program(terminal: Terminal, exit: (code: number) => void): Comma
 
   root
     .command("demo")
-    .description("plan or debate a change to a small bundled repository, with scripted replies and no key")
+    .description(
+      "plan, debate or check a change to a small bundled repository, with scripted replies and no key",
+    )
     .addArgument(new Argument("[what]", "which to show").choices(Object.keys(DEMOS)).default("plan"))
     .addOption(depthOption().choices(Depth.options).default("full"))
     .option("--dir <dir>", "where to keep that repository (default: a new temporary folder)")

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { eventOf, type GitHubEvent, Repo } from "../../adapters/github/events.ts";
+import { eventOf, type GitHubEvent, Repo, User } from "../../adapters/github/events.ts";
 import { STATUS_PREFIX } from "../../adapters/github/other-pulls.ts";
 import { sessionOn } from "../../protocols/index.ts";
 import type { Protocol } from "../../protocols/protocol.ts";
@@ -15,9 +15,20 @@ export interface Woken {
   to: "publish" | "continue" | "take over";
 }
 
+/** A pull request that is no session's has a new head or a new description, and may build a step. */
+export interface Pushed {
+  kind: "pushed";
+  repository: RepoName;
+  number: number;
+  fork: boolean;
+  author: User | null;
+  sender: User | null;
+}
+
 /** What only the App hears of. None of it is a request, so none of it needs anyone's authority. */
 export type AppEvent =
   | Woken
+  | Pushed
   | { kind: "pull"; repository: RepoName; number: number }
   | { kind: "merge-group"; repository: RepoName; sha: string };
 
@@ -89,12 +100,40 @@ export function forumOn(branch: string): Protocol["forum"] | undefined {
 
 const hasOwnPull = (branch: string): boolean => forumOn(branch) === "pull";
 
-/** A review of a plan may hold a command or move the gate, which the session sees for itself. The Action is woken for no more. */
-export function reviewedOf(name: string, payload: unknown): Woken | undefined {
-  if (name !== "pull_request_review" && name !== "pull_request_review_comment") return undefined;
+const Changed = z.object({
+  action: z.enum(["opened", "reopened", "synchronize", "edited"]),
+  repository: Repo,
+  sender: User.nullable(),
+  pull_request: PullRequest.extend({ user: User.nullable(), state: z.literal("open") }),
+});
+
+function pushedOf(name: string, payload: unknown): Pushed | undefined {
+  const changed = name === "pull_request" ? Changed.safeParse(payload).data : undefined;
+  if (!changed || ownBranch(changed.pull_request).some(sessionOn)) return undefined;
+  const { repository, sender, pull_request: pull } = changed;
+  return {
+    kind: "pushed",
+    repository,
+    sender,
+    number: pull.number,
+    author: pull.user,
+    fork: ownBranch(pull).length === 0,
+  };
+}
+
+/** By event: what on a plan's pull request may hold a command, move the gate or be its merge. */
+const WAKING = new Map([
+  ["pull_request", onPull("closed")],
+  ["pull_request_review", onPull("submitted", "dismissed")],
+  ["pull_request_review_comment", onPull("created")],
+]);
+
+/** All that the Action is woken for. A session sees for itself what has happened to it. */
+export function actionEventOf(name: string, payload: unknown): GitHubEvent | Woken | Pushed | undefined {
   const repository = Origin.safeParse(payload).data?.repository;
-  const branch = onPull("submitted", "dismissed", "created").safeParse(payload).data?.find(hasOwnPull);
-  return repository && branch ? { kind: "wake", repository, branch, to: "publish" } : undefined;
+  const branch = WAKING.get(name)?.safeParse(payload).data?.find(hasOwnPull);
+  if (repository && branch) return { kind: "wake", repository, branch, to: "publish" };
+  return eventOf(name, payload) ?? pushedOf(name, payload);
 }
 
 /** What a delivery asks of the App. `self` is its own login: what it did, it has published already. */
@@ -113,5 +152,10 @@ export function appEventsOf(name: string, payload: unknown, self?: string): (App
   const plans = TOUCHED.get(name)?.safeParse(payload).data?.filter(hasOwnPull) ?? [];
   if (plans.length > 0) return plans.map((branch) => ({ kind: "wake", repository, branch, to: "publish" }));
   const pull = name === "pull_request" ? NewDiff.safeParse(payload).data?.pull_request : undefined;
-  return pull && !ownBranch(pull).some(hasOwnPull) ? [{ kind: "pull", repository, number: pull.number }] : [];
+  const other = pull && !ownBranch(pull).some(hasOwnPull);
+  const pushed = pushedOf(name, payload);
+  return [
+    ...(other ? [{ kind: "pull" as const, repository, number: pull.number }] : []),
+    ...(pushed ? [pushed] : []),
+  ];
 }

@@ -9,11 +9,13 @@ import { type Config, ConfigProblem } from "../../config/config.ts";
 import { messageOf, SessionGone, UsageProblem } from "../../engine/errors.ts";
 import { type Doc, doc } from "../../engine/templates.ts";
 import { commandIn, sessionOn } from "../../protocols/index.ts";
+import { REQUESTS } from "../../protocols/planning/commands.ts";
 import { planning } from "../../protocols/planning/protocol.ts";
 import { scrubber } from "../../text/index.ts";
 import { templates } from "../templates.ts";
-import type { Woken } from "./app-events.ts";
+import type { Pushed, Woken } from "./app-events.ts";
 import { type GitHubRuntime, type Host, hostOf, type Result } from "./host.ts";
+import { checkOnPush } from "./life/check.ts";
 import { configOf } from "./live-config.ts";
 import { start, wake } from "./sessions.ts";
 import { lookAgain, steer } from "./steer.ts";
@@ -21,14 +23,23 @@ import { lookAgain, steer } from "./steer.ts";
 const WAKES = { publish: { publishOnly: true }, continue: {}, "take over": { takeOver: () => true } };
 
 /** Handles one event from GitHub, whichever door it came through. */
-export async function run(event: GitHubEvent | Woken, runtime: GitHubRuntime): Promise<Result> {
+export async function run(event: GitHubEvent | Woken | Pushed, runtime: GitHubRuntime): Promise<Result> {
   const repository = new Repository(new GitHub(runtime.connection, event.repository));
   if (event.kind === "labeled") return labeled(event, repository, runtime);
   if (event.kind === "commented") return commented(event, repository, runtime);
+  if (event.kind === "pushed") return pushed(event, repository, runtime);
   const host = await hostOf(repository, await configOf(repository), runtime);
   const found = sessionOn(event.branch);
   const result = found && (await wake(host, found.protocol, found.id, WAKES[event.to]));
   return result ?? { kind: "ignored", why: `There is no session on ${event.branch}.` };
+}
+
+/** Most pull requests have nothing to do with a plan, and must not go red for a config that they never touched. */
+async function pushed(event: Pushed, repository: Repository, runtime: GitHubRuntime): Promise<Result> {
+  const config = await configOf(repository);
+  if (config instanceof ConfigProblem) return { kind: "ignored", why: config.message };
+  if (config.check === "off") return { kind: "ignored", why: "check is off." };
+  return checkOnPush(await hostOf(repository, config, runtime), event);
 }
 
 async function labeled(event: Labeled, repository: Repository, runtime: GitHubRuntime): Promise<Result> {
@@ -86,7 +97,7 @@ async function commented(event: Commented, repository: Repository, runtime: GitH
   }
   const say = (as: string, answer: Doc): Promise<void> =>
     comments.say(as, templates.document(answer, {}, { label: config.label }));
-  const repeat = slash.verb === "issues";
+  const repeat = protocol === planning && [...REQUESTS, "start"].includes(slash.verb) ? slash.verb : null;
   return reporting(
     runtime,
     async () => steer(await host(), protocol, event, slash),

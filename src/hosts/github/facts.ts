@@ -6,6 +6,7 @@ import type { Facts, LostBase } from "../../engine/forum.ts";
 import type { Protocol } from "../../protocols/protocol.ts";
 import type { Host } from "./host.ts";
 import { lastCommandIn } from "./last-command.ts";
+import { tipOn } from "./life/base.ts";
 import { steeringIn } from "./steering.ts";
 
 interface Watched {
@@ -47,6 +48,6 @@ export function watchFacts(
         merge: config instanceof ConfigProblem ? { problem: config.message } : config.merge,
       };
     }
-    return { commands, lostBase: lost, look };
+    return { commands, lostBase: lost, tip: tip && !lost ? tipOn(host, tip) : undefined, look };
   };
 }

@@ -10,7 +10,7 @@ import type { Landing } from "../../engine/forum.ts";
 import type { Phased } from "../../engine/route.ts";
 import { readSession, type Session } from "../../engine/session.ts";
 import type { Headline, Protocol, Report } from "../../protocols/protocol.ts";
-import type { Runtime } from "../ports.ts";
+import type { Runtime, Source } from "../ports.ts";
 import { LiveConfig } from "./live-config.ts";
 
 export interface GitHubRuntime extends Runtime {
@@ -36,8 +36,8 @@ export interface Advanced<R extends Report = Report> {
 
 export type Result =
   | { kind: "ignored"; why: string }
-  /** A command that needed only a reply. */
-  | { kind: "answered"; summary: string }
+  /** A command that needed only a reply, which may be that it `failed`. */
+  | { kind: "answered"; summary: string; failed?: string | null }
   | Advanced;
 
 /** One repository on GitHub, for the length of one wake-up. */
@@ -63,6 +63,10 @@ export async function hostOf(
     live: new LiveConfig(repository, config),
     mirror: await runtime.mirrorOf((await repository.about()).cloneUrl),
   };
+}
+
+export function sourceOf({ live, mirror }: Host): Source {
+  return { exclude: () => live.exclude(), gitWith: (commit) => mirror.fetch(commit).then(() => mirror.git) };
 }
 
 /** Every path at a commit, hidden or not. It is for our own bookkeeping, and never for a model. */

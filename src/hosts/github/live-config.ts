@@ -1,5 +1,5 @@
 import type { Repository } from "../../adapters/github/repository.ts";
-import { type Config, ConfigProblem, loadConfig } from "../../config/config.ts";
+import { type Config, ConfigProblem, loadConfig, loadExclude } from "../../config/config.ts";
 
 /** A broken config is returned, not thrown, since it is to be reported only to someone who may act on it. */
 export function configOf(repository: Repository): Promise<Config | ConfigProblem> {
@@ -7,6 +7,12 @@ export function configOf(repository: Repository): Promise<Config | ConfigProblem
     if (error instanceof ConfigProblem) return error;
     throw error;
   });
+}
+
+/** The `exclude` of the branch that a pull request is for, where that is not the config's own. */
+export async function excludeOn(repository: Repository, branch: string): Promise<string[]> {
+  const { defaultBranch } = await repository.about();
+  return branch === defaultBranch ? [] : loadExclude((path) => repository.read(path, branch), branch);
 }
 
 /** The config as it stands now. What a maintainer pushes to `exclude` or `merge` binds a session that is running. */

@@ -1,13 +1,14 @@
 import { changesOf } from "../../adapters/github/changes.ts";
 import { readDiscussion } from "../../adapters/github/discussion.ts";
 import { markerOf } from "../../adapters/github/markers.ts";
-import { loadExclude } from "../../config/config.ts";
 import { modelDoor } from "../../context/door.ts";
 import type { ShownPull } from "../../context/pull.ts";
 import { MOST_REQUEST_CHARACTERS, type Request, withinRoom } from "../../protocols/request.ts";
 import { excludeAt } from "../codebase.ts";
 import type { Place, Trigger } from "./forums/kind.ts";
 import type { Host } from "./host.ts";
+import { buildsOf } from "./life/subject.ts";
+import { excludeOn } from "./live-config.ts";
 import { pointedTo } from "./pointed.ts";
 import { remarkOf, remarksAt } from "./remarks.ts";
 
@@ -50,6 +51,7 @@ export async function requestOf(
     pointed: await pointedTo(host, texts, number, cause.at),
     base: pull ? { ...base, commit: pull.commit } : base,
     changes: pull,
+    builds: pull && (await buildsOf(host, number)),
     config: host.config,
   };
 }
@@ -60,9 +62,7 @@ async function pullOf(
 ): Promise<ShownPull & { commit: string; fileCount: number }> {
   const changes = await changesOf(repository, number);
   const { commit, from, target, fileCount } = changes;
-  const { defaultBranch } = await repository.about();
-  const exclude =
-    target === defaultBranch ? [] : await loadExclude((path) => repository.read(path, target), target);
+  const exclude = await excludeOn(repository, target);
   await mirror.fetch(from);
   await mirror.fetch(commit);
   return {

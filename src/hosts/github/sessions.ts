@@ -12,7 +12,8 @@ import { requireDailyBudget } from "./daily-budget.ts";
 import { oneComment } from "./forums/comment.ts";
 import type { ForumKind, Place, Trigger } from "./forums/kind.ts";
 import { baseIn, ownPull } from "./forums/pull.ts";
-import { type Advanced, type Host, peek } from "./host.ts";
+import { type Advanced, type Host, peek, sourceOf } from "./host.ts";
+import { follow } from "./life/issues.ts";
 import { requestOf } from "./request.ts";
 
 export const FORUMS: Record<Protocol["forum"], ForumKind> = { pull: ownPull, comment: oneComment };
@@ -50,14 +51,14 @@ export async function wake<S extends Phased, R extends Report>(
   return advanceAt(host, protocol, place, why);
 }
 
-async function advanceAt<S extends Phased, R extends Report>(
+export async function advanceAt<S extends Phased, R extends Report>(
   host: Host,
   protocol: Protocol<S, R>,
   place: Place,
   why: Wake<S>,
   trigger?: Trigger,
 ): Promise<Advanced<R> | undefined> {
-  const { repository, mirror, config, live } = host;
+  const { repository, mirror, config } = host;
   const { id, base } = place;
   const forum = FORUMS[protocol.forum].open(host, protocol, place, trigger);
   if (!forum) return undefined;
@@ -79,13 +80,13 @@ async function advanceAt<S extends Phased, R extends Report>(
     forum,
     images,
   };
-  const ports = portsFor(host.runtime, config, own, {
-    exclude: () => live.exclude(),
-    gitWith: (commit) => mirror.fetch(commit).then(() => mirror.git),
-  });
+  const ports = portsFor(host.runtime, config, own, sourceOf(host));
 
   const { kind, acted, session, surroundings } = await advance(protocol, ports, why);
   if (kind === "taken") return undefined;
+  const { landing } = surroundings;
+  if (landing?.kind === "merged" && protocol.origin(session.state).previous)
+    await follow(host, id, landing.sha);
   const report = protocol.report(session, surroundings);
   const look = { folder, label: config.label, templates };
   const { render } = await rendererAt(repository, session.sha, look, session.run.words);
@@ -93,7 +94,7 @@ async function advanceAt<S extends Phased, R extends Report>(
     kind: "session",
     report,
     headline: protocol.headline(report),
-    landing: surroundings.landing,
+    landing,
     summary: render(protocol.view(session, surroundings).comment),
     pull: forum.pull?.number,
     busy: kind === "busy",

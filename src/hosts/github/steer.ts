@@ -2,31 +2,41 @@ import { Comments } from "../../adapters/github/comments.ts";
 import type { Commented } from "../../adapters/github/events.ts";
 import { answerKey, commentId, earlyKey } from "../../adapters/github/hearing.ts";
 import { type Doc, doc } from "../../engine/templates.ts";
+import { REQUESTS } from "../../protocols/planning/commands.ts";
+import { planning } from "../../protocols/planning/protocol.ts";
+import { AMENDING } from "../../protocols/planning/sequel.ts";
 import type { Protocol, Slash } from "../../protocols/protocol.ts";
 import { templates } from "../templates.ts";
 import { sessionAt, sessionOnPull } from "./forums/pull.ts";
 import { type Advanced, type Host, peek, type Result } from "./host.ts";
+import { amend } from "./life/amend.ts";
+import { request } from "./life/requests.ts";
 import { FORUMS, start, wake } from "./sessions.ts";
-import { issuesOnRequest } from "./step-issues.ts";
 
 /**
  * A trusted person gave a command. This only finds the session that it is for: the session reads the
  * command for itself, so it makes no difference which runner gets there first.
  */
 export async function steer(host: Host, protocol: Protocol, event: Commented, slash: Slash): Promise<Result> {
-  const outcome = slash.refusal ?? (await deliver(host, protocol, event, slash));
+  const isRequest = protocol === planning && REQUESTS.includes(slash.verb);
+  const outcome =
+    slash.refusal ??
+    (await (isRequest ? request(host, event, slash) : deliver(host, protocol, event, slash)));
   if ("kind" in outcome) return outcome;
+  const unheard = outcome === protocol.absent || outcome.template === "answers/merged";
+  const amends = unheard && protocol === planning && [...AMENDING, "resume"].includes(slash.verb);
+  const amended = amends ? await amend(host, event, slash) : undefined;
+  const comments = new Comments(host.repository, event.issue.number);
+  if (amended) {
+    const summary = templates.document(amended.answer);
+    await comments.say(answerKey(amended.to), summary);
+    return amended.ran ?? { kind: "answered", summary };
+  }
   const summary = templates.document(outcome, {}, { label: host.config.label });
   const { id } = event.comment;
   // The issue's next session may be starting just now, and must still hear it.
-  const early =
-    protocol.forum === "pull" &&
-    !event.onPull &&
-    (outcome === protocol.absent || outcome.template === "answers/merged");
-  await new Comments(host.repository, event.issue.number).say(
-    early ? earlyKey(id) : answerKey(commentId(id)),
-    summary,
-  );
+  const early = protocol.forum === "pull" && !event.onPull && unheard;
+  await comments.say(early ? earlyKey(id) : answerKey(commentId(id)), summary);
   // A mistyped command holds the merge, which may be under way in a queue.
   if (slash.verb === "") await lookAgain(host, protocol, event);
   return { kind: "answered", summary };
@@ -46,12 +56,15 @@ async function deliver(
 ): Promise<Result | Doc> {
   const { issue, onPull, sender, comment } = event;
   const cause = { id: commentId(comment.id), at: comment.at };
+  const ownsPull = protocol.forum === "pull";
+  if (slash.verb === "start" && ownsPull && onPull) return doc("answers/help", { typed: "", meant: null });
+  // Like the label, it goes on with a session that has begun.
+  const commands = ownsPull ? [{ ...cause, by: sender.login, verb: "resume", text: "" }] : [];
   const found =
     slash.verb === "start"
-      ? { start: { issue, onPull, sender, cause, comment: { id: comment.id, text: slash.text } } }
+      ? { start: { issue, onPull, sender, cause, commands, comment: { id: comment.id, text: slash.text } } }
       : await FORUMS[protocol.forum].find(host, protocol, event, slash);
   if ("template" in found) return found;
-  if ("id" in found && slash.verb === "issues") return issuesOnRequest(host, event, found.id);
   const result =
     "kind" in found
       ? found

@@ -27,7 +27,7 @@ export async function steeringIn(
   // An answer that could not go where its command was is in the pull request's conversation.
   const ours = onPull.filter(({ body }) => markerOf(body));
   const said = await slashesIn(host, protocol, [...onIssue, ...onPull], { since, number });
-  // Help and `issues` change no session, so whoever was woken by them answers them.
+  // Help and requests such as `issues` change no session, so whoever was woken by them answers them.
   const commands: Command[] = said
     .filter(({ slash }) => steers(protocol, slash.verb))
     .sort((a, b) => a.id - b.id)

@@ -80,9 +80,18 @@ export async function findSession<S extends Phased>(
   id: string,
 ): Promise<{ session: Session<S>; where: string }> {
   const where = await whereIs(git, protocol, id);
-  const sha = await git.resolve(where);
+  return { session: await sessionOnRef(git, protocol, id, where), where };
+}
+
+export async function sessionOnRef<S extends Phased>(
+  git: Git,
+  protocol: Protocol<S>,
+  id: string,
+  ref: string,
+): Promise<Session<S>> {
+  const sha = await git.resolve(ref);
   const session =
     sha && readSession({ sha, files: await readFolder(git, sha, protocol.folderOf(id)) }, protocol);
-  if (session) return { session, where };
-  throw new UsageProblem(`${where} has no files in ${protocol.folderOf(id)}, so it holds no such session.`);
+  if (session) return session;
+  throw new UsageProblem(`${ref} has no files in ${protocol.folderOf(id)}, so it holds no such session.`);
 }

@@ -1,5 +1,7 @@
 import { type ZodType, z } from "zod";
 import { UsageProblem } from "../../engine/errors.ts";
+import { Drifted } from "../../engine/tip.ts";
+import { StepStatus } from "../../plan/progress.ts";
 import { NAMES } from "../../protocols/index.ts";
 import { Headline, Report } from "../../protocols/protocol.ts";
 import { MOST_REQUEST_CHARACTERS } from "../../protocols/request.ts";
@@ -54,6 +56,33 @@ export const Listed = z.object({
   costUsd: z.number(),
 });
 export type Listed = z.infer<typeof Listed>;
+
+/** A plan, and the branch to hold it against: by default, the one that it was made for. */
+export const PlanRef = z.object({ id: z.string(), base: z.string().optional() });
+export type PlanRef = z.infer<typeof PlanRef>;
+
+export const CheckWork = PlanRef.extend({
+  head: z.string().default("HEAD"),
+  steps: z.array(z.string()).readonly().optional(),
+  filesOnly: z.boolean().default(false),
+});
+export type CheckWork = z.input<typeof CheckWork>;
+
+export const AskPlan = Ref.pick({ id: true }).extend({ question: z.string("Give it as a string.") });
+export type AskPlan = z.infer<typeof AskPlan>;
+
+/** `session` is the newest revision of the plan that was asked for. */
+const AboutPlan = z.object({
+  session: z.string(),
+  base: z.object({ ref: z.string(), commit: z.string() }),
+  supersededBy: z.string().nullable(),
+});
+
+export const Drift = AboutPlan.extend({ fresh: z.boolean(), problems: z.array(Drifted) });
+export type Drift = z.infer<typeof Drift>;
+
+export const Status = AboutPlan.extend({ title: z.string(), steps: z.array(StepStatus) });
+export type Status = z.infer<typeof Status>;
 
 /** Types do not bind a caller in JavaScript, and a wrong value would be committed. `name` is for the text and the verb. */
 export function checked<T>(schema: ZodType<T>, input: unknown, name: string): T {

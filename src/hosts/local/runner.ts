@@ -2,14 +2,16 @@ import { randomUUID } from "node:crypto";
 import type { Git } from "../../adapters/git/git.ts";
 import { localBranch } from "../../adapters/git/local-branch.ts";
 import { type LocalPlace, localForum } from "../../adapters/git/local-forum.ts";
-import type { Config } from "../../config/config.ts";
 import { advance, type Outcome, type Wake } from "../../engine/advance.ts";
 import { UsageProblem } from "../../engine/errors.ts";
+import type { Forum } from "../../engine/forum.ts";
 import type { Lease } from "../../engine/lease.ts";
 import type { Phased } from "../../engine/route.ts";
-import { portsFor, type Runtime } from "../ports.ts";
+import type { Doc } from "../../engine/templates.ts";
+import { portsFor, type Runtime, type Setting } from "../ports.ts";
 import { templates } from "../templates.ts";
 import type { Named } from "./archive.ts";
+import { tipFor } from "./plan-at.ts";
 
 /** Ours, while they run. A lease may outlast its runner, and a process id is used again, above all in containers. */
 const running = new Set<string>();
@@ -28,19 +30,29 @@ export function isOtherProcess(pid: number): boolean {
 }
 
 /** Saying one of these twice does no harm, so a script may. */
-const HARMLESS = /\/(already-stopped|nothing-due|too-early|at-cap|nothing-to-accept)$/;
+const HARMLESS = /\/(already-stopped|nothing-due|too-early|at-cap|nothing-to-accept|fresh)$/;
+
+/** Nobody reads a local branch's comments, so a command's answer is an error or a warning. */
+export function answerLocally(answer: Doc, { report }: Runtime): void {
+  const message = templates.document(answer).trim();
+  if (!HARMLESS.test(answer.template)) throw new UsageProblem(message);
+  report({ kind: "warning", message });
+}
+
+export type LocalSetting = Setting & { git: Git };
+export type LocalSession = Named & Pick<LocalPlace, "base">;
 
 export async function advanceLocally(
-  { git, config, runtime }: { git: Git; config: Config; runtime: Runtime },
-  { protocol, id, base }: Named & Pick<LocalPlace, "base">,
+  { git, config, runtime }: LocalSetting,
+  { protocol, id, base }: LocalSession,
   wake: Wake<Phased>,
 ): Promise<Outcome<Phased>> {
   const folder = protocol.folderOf(id);
-  const forum = await localForum(git, { folder, base }, async (_, answer) => {
-    const message = templates.document(answer).trim();
-    if (!HARMLESS.test(answer.template)) throw new UsageProblem(message);
-    runtime.report({ kind: "warning", message });
-  });
+  const local = await localForum(git, { folder, base }, async (_, answer) => answerLocally(answer, runtime));
+  const forum: Forum = {
+    ...local,
+    read: async (since) => ({ ...(await local.read(since)), tip: await tipFor(git, base, config, runtime) }),
+  };
   const where = {
     name: protocol.branchOf(id),
     folder,

@@ -1,17 +1,15 @@
 import { randomUUID } from "node:crypto";
 import { z } from "zod";
-import { editAt } from "../../adapters/git/edit.ts";
 import { type Git, openGit } from "../../adapters/git/git.ts";
-import { localFacts } from "../../adapters/git/local-forum.ts";
 import type { Config } from "../../config/config.ts";
-import type { Outcome } from "../../engine/advance.ts";
+import type { Outcome, Wake } from "../../engine/advance.ts";
 import { messageOf, UsageProblem } from "../../engine/errors.ts";
-import { type Surroundings, UNSEEN } from "../../engine/forum.ts";
+import type { Command } from "../../engine/forum.ts";
 import { isLive, type Lease } from "../../engine/lease.ts";
-import { logEntries } from "../../engine/log.ts";
 import type { Phased } from "../../engine/route.ts";
-import { LOG_FILE, type Session } from "../../engine/session.ts";
 import { PROTOCOLS, protocolNamed } from "../../protocols/index.ts";
+import { planning } from "../../protocols/planning/protocol.ts";
+import { AMENDING } from "../../protocols/planning/sequel.ts";
 import { steers } from "../../protocols/protocol.ts";
 import { excludeAt } from "../codebase.ts";
 import type { Runtime } from "../ports.ts";
@@ -20,7 +18,9 @@ import { configAt, openLocal, whoAmI } from "./clone.ts";
 import { checked, type Listed, Ref, type Start, Steer, type Story } from "./contract.ts";
 import { requireDailyBudget } from "./daily-budget.ts";
 import { readStart, titleOf } from "./request.ts";
-import { advanceLocally, isAlive } from "./runner.ts";
+import { advanceLocally, answerLocally, isAlive, type LocalSession, type LocalSetting } from "./runner.ts";
+import { localSequel } from "./sequel.ts";
+import { storyOf, told } from "./story.ts";
 
 const POLL_MS = 500;
 const ID = /^[\p{L}\p{N}][\p{L}\p{N}_-]{0,63}$/u;
@@ -59,18 +59,7 @@ export class Service {
       // All protocols draw on one set of ids, so that an id alone names a session.
       if (!(await sessionsIn(git)).some((other) => other.id === id)) {
         const change = async () => protocol.open({ ...request, id });
-        const opened = await new Promise<boolean>((resolve, reject) => {
-          const onOpen = (): void => {
-            this.#keep({ protocol, id }, run);
-            resolve(true);
-          };
-          const run = advanceLocally(
-            { git, config, runtime },
-            { protocol, id, base },
-            { opening: { cause, change, exclusive: true, onOpen } },
-          );
-          run.then(() => resolve(false), reject);
-        });
+        const opened = await this.#open({ git, config, runtime }, { protocol, id, base }, { cause, change });
         if (opened) return { id, kind: protocol.name };
       }
       if (asked.id)
@@ -91,6 +80,10 @@ export class Service {
     const { protocol, id } = await lookUp(git, ref.id, protocols);
     const { session, where } = await findSession(git, protocol, id);
     const [name, branch] = [protocol.sessionOf(id), protocol.branchOf(id)];
+    const at = this.#runtime.clock.now().toISOString();
+    const command = { id: `cli-${randomUUID()}`, by: await whoAmI(git), at, verb, text };
+    if (where === "HEAD" && protocol === planning && AMENDING.includes(verb))
+      return this.#amend(git, id, command);
     if (where === "HEAD")
       throw new UsageProblem(
         `Session ${name} is merged, and so read-only. Start a new one with "plan-council ${protocol.name}".`,
@@ -104,8 +97,6 @@ export class Service {
     const config = { ...(await configAt(local, base.commit)), ...this.#overrides };
     const free = verb === "stop" || protocol.verbs[verb]?.free;
     const runtime = { ...this.#runtime, model: () => this.#runtime.model(free) };
-    const at = runtime.clock.now().toISOString();
-    const command = { id: `cli-${randomUUID()}`, by: await whoAmI(git), at, verb, text };
     const urgent = takeOver || verb === "stop";
     const wake = { commands: [command], takeOver: (lease: Lease) => urgent || !isAlive(lease) };
     const obey = async (): Promise<Outcome<Phased>> => {
@@ -137,14 +128,14 @@ export class Service {
 
   async get(ref: Ref): Promise<Story> {
     const { git, ...named } = await this.#find(ref);
-    return told(git, named);
+    return told(git, named, this.#runtime);
   }
 
   async list(): Promise<Listed[]> {
     const git = await openGit(this.#dir);
     const rows: Listed[] = [];
     for (const { protocol, id } of await sessionsIn(git)) {
-      const row = await told(git, { protocol, id }).then(
+      const row = await told(git, { protocol, id }, this.#runtime).then(
         ({ where, report, headline: { title, verdict = null } }) => {
           const merged = where === "HEAD" && protocol.forum === "pull";
           return {
@@ -160,6 +151,37 @@ export class Service {
       rows.push({ session: protocol.sessionOf(id), kind: protocol.name, ...row });
     }
     return rows;
+  }
+
+  /** A merged plan is read-only, so the command opens the session that revises it. */
+  async #amend(git: Git, merged: string, command: Command): Promise<Ref> {
+    const runtime = this.#runtime;
+    const { id, opening, ...found } = await localSequel(this.#dir, merged, command, runtime);
+    if ("template" in opening) {
+      answerLocally(opening, runtime);
+    } else {
+      const setting = { git, runtime, config: { ...found.config, ...this.#overrides } };
+      const place = { protocol: planning, id, base: opening.state.base };
+      if (!(await this.#open(setting, place, { cause: command, change: async () => opening })))
+        throw new UsageProblem(`Another process has just begun session ${id}. Give the command to that.`);
+    }
+    return { id, kind: planning.name };
+  }
+
+  /** Resolves once the first commit is made: with false if the id was taken meanwhile. */
+  #open(
+    setting: LocalSetting,
+    place: LocalSession,
+    opening: NonNullable<Wake<Phased>["opening"]>,
+  ): Promise<boolean> {
+    return new Promise((resolve, reject) => {
+      const onOpen = (): void => {
+        this.#keep(place, run);
+        resolve(true);
+      };
+      const run = advanceLocally(setting, place, { opening: { ...opening, exclusive: true, onOpen } });
+      run.then(() => resolve(false), reject);
+    });
   }
 
   #keep({ protocol, id }: Named, run: Promise<Outcome<Phased>>): void {
@@ -184,34 +206,4 @@ export class Service {
       await clock.sleep(POLL_MS, signal).catch(() => {});
     }
   }
-}
-
-async function told(git: Git, { protocol, id }: Named): Promise<Story> {
-  const { session, where } = await findSession(git, protocol, id);
-  if (where === "HEAD" || protocol.forum !== "pull") return storyOf({ protocol, id }, where, session, UNSEEN);
-  const folder = protocol.folderOf(id);
-  const base = { ...protocol.origin(session.state), ...protocol.topic(session) };
-  // A broken config is no reason to withhold a story.
-  const config = await openLocal(git.dir)
-    .then((local) => configAt(local, base.commit))
-    .catch(() => undefined);
-  const edit = await editAt(git, session.sha, folder, { allowedBots: config?.allowed_bots });
-  const facts = await localFacts(git, { folder, base }, session.sha);
-  return storyOf({ protocol, id }, where, { ...session, edit }, { ...UNSEEN, ...facts });
-}
-
-function storyOf(
-  { protocol, id }: Named,
-  where: string,
-  session: Session<Phased>,
-  surroundings: Surroundings,
-): Story {
-  const report = protocol.report(session, surroundings);
-  const timeline = logEntries(session.files.get(LOG_FILE) ?? "").map(({ at, tag, step, subject }) => ({
-    at,
-    persona: `Persona-${tag}`,
-    step,
-    subject,
-  }));
-  return { kind: protocol.name, id, where, headline: protocol.headline(report), report, timeline };
 }

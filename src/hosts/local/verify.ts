@@ -4,7 +4,7 @@ import { readFolder } from "../../adapters/git/repo.ts";
 import type { Files } from "../../engine/branch.ts";
 import { messageOf, UsageProblem } from "../../engine/errors.ts";
 import { changedSinceSeal, LOG_FILE, readSession, type Session, STATUS_FILE } from "../../engine/session.ts";
-import { AUDIT, branchOf, CONTEXT, folderOf } from "../../protocols/planning/files.ts";
+import { AUDIT, branchOf, CONTEXT, folderOf, INHERITED } from "../../protocols/planning/files.ts";
 import { FOLDER_RULES } from "../../protocols/planning/pages.ts";
 import { planning } from "../../protocols/planning/protocol.ts";
 import type { State } from "../../protocols/planning/state.ts";
@@ -94,13 +94,19 @@ function logFaults(versions: readonly Version[]): Fault[] {
 }
 
 /** Commands and failures write no file of their own. */
-function mayWrite({ step, files, changed }: Version, file: string): boolean {
+function mayWrite(version: Version, file: string): boolean {
+  const { step, files, changed } = version;
   if (!files.has(file)) return planning.route.mayDelete(step, file);
   // An audit may correct the plan, but only beside the report that lists its corrections.
   if (step.startsWith("audit-") && !changed.includes(AUDIT)) return false;
   return step === "brief"
-    ? file === CONTEXT || Object.hasOwn(FOLDER_RULES, file)
+    ? file === CONTEXT || Object.hasOwn(FOLDER_RULES, file) || (INHERITED.test(file) && isSequel(version))
     : planning.route.filesOf(step).includes(file);
+}
+
+function isSequel(version: Version): boolean {
+  const session = sessionIn(version);
+  return typeof session === "object" && session.state.inherits.length > 0;
 }
 
 async function ownershipFaults(git: Git, id: string, versions: readonly Version[]): Promise<Fault[]> {

@@ -64,7 +64,7 @@ export function unanswered(state: State): (Choice & { assumed: string | null })[
 }
 
 /** Records each option that an instruction picks by its letter. A Q-n that it only names is open to the Architect. */
-export function withPicks(state: State, { by, text }: Command): State {
+export function withPicks(state: State, { by, text }: Pick<Command, "by" | "text">): State {
   const picks = [...text.matchAll(PICK)].flatMap(([, number, letter = ""]) => {
     const choice = state.plan?.choices.find(({ id }) => id === `Q-${number}`);
     const answer = choice?.options["ABC".indexOf(letter.toUpperCase())];

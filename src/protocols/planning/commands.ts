@@ -4,22 +4,28 @@ import type { Command } from "../../engine/forum.ts";
 import type { Session } from "../../engine/session.ts";
 import type { Change } from "../../engine/step.ts";
 import { type Doc, doc } from "../../engine/templates.ts";
+import type { Tip } from "../../engine/tip.ts";
 import { firstWord, slashIn } from "../../text/slash.ts";
 import type { Protocol, Slash } from "../protocol.ts";
-import { accept, isPlainAssent, outlived, withPicks } from "./choices.ts";
+import { accept, isPlainAssent, withPicks } from "./choices.ts";
+import { instruct, redesign, reopened } from "./instructions.ts";
 import { openBlockers, withPosts } from "./ledger.ts";
-import { marksOf } from "./revision.ts";
+import { refresh } from "./refresh.ts";
 import { rosterIn } from "./roster.ts";
 import { AskedDepth, Instruction, type State } from "./state.ts";
+import { unread } from "./steps/remarks.ts";
 
 export const VERBS: Protocol["verbs"] = {
   revise: { usage: "<text...>", does: "change a plan as you say, or answer a Q-n" },
   replan: { usage: "[text...]", does: "plan again from the strategy, or answer the Planner" },
+  refresh: { usage: "", does: "move a plan to the tip of its base, and fit it to what changed", free: true },
   accept: { usage: "[Q-n...]", does: "take a plan's recommendations on its open choices", free: true },
   overrule: { usage: "<O-n> <reason...>", does: "close an open blocker against its raiser" },
   uphold: { usage: "<O-n...>", does: "close an open blocker, and make the plan follow it" },
 };
-const WORDS = [...Object.keys(VERBS), "stop", "resume", "issues"];
+/** These ask something about a plan, and change no session. */
+export const REQUESTS = ["issues", "status", "check", "ask"];
+const WORDS = [...Object.keys(VERBS), "stop", "resume", ...REQUESTS];
 
 const RULINGS = ["overrule", "uphold"];
 const NEXT_RULING = /\n[^\S\n]*\/plan:?\s+(?=(?:overrule|uphold)\b)/i;
@@ -28,6 +34,7 @@ const NEXT_RULING = /\n[^\S\n]*\/plan:?\s+(?=(?:overrule|uphold)\b)/i;
 export function read(rest: string, { names }: { names: readonly string[] }): Slash {
   const { word, text } = firstWord(rest);
   const refused = (refusal: Doc): Slash => ({ verb: word === "help" ? word : "", text: "", refusal });
+  if (rest === "") return { verb: "start", text: "" };
   if (word === "accept" && !isPlainAssent(text)) return refused(doc("planning/answers/reservation"));
   if (WORDS.includes(word)) {
     // A second command must not be taken for the first one's text. But a stop is never refused.
@@ -40,15 +47,21 @@ export function read(rest: string, { names }: { names: readonly string[] }): Sla
   return refused(doc("answers/help", { typed: `/plan ${word}`, meant: mistyped ? `/plan ${meant}` : null }));
 }
 
-export function obey({ state }: Session<State>, command: Command): Change<State> | Doc {
-  if (command.verb === "replan") return replan(state, command);
+export async function obey(
+  { state }: Session<State>,
+  command: Command,
+  tip?: Tip,
+): Promise<Change<State> | Doc> {
+  if (command.verb === "replan") return replan(state, command, tip);
+  if (command.verb === "refresh") return refresh(state, command, tip);
+  if (command.verb === "line") return note(state, command);
   if (command.verb === "accept") return accept(state, command);
   if (RULINGS.includes(command.verb)) return ruleOnAll(state, command);
   const { verb, by, text, about = null } = command;
   if (state.phase === "questions" && !command.passive) return doc("planning/answers/questions-first");
   if (text.trim() === "") {
     // Line comments have just been taken up, and they say what to change.
-    const told = state.instructions.some(({ change }) => change === null);
+    const told = unread(state).length > 0 || state.instructions.some(({ change }) => change === null);
     return told
       ? { state, subject: `revise: asked by ${by}`, rationale: "" }
       : doc("planning/answers/no-text", { verb });
@@ -61,39 +74,20 @@ export function obey({ state }: Session<State>, command: Command): Change<State>
   };
 }
 
-function instruct(
-  state: State,
-  { id, by }: Command,
-  said: Pick<Instruction, "source" | "about" | "text">,
-): State {
-  const instruction = { id: `I-${state.instructions.length + 1}`, command: id, by, ...said, change: null };
-  // Each draft numbers its own choices, so until one is chosen a Q-n may mean another's question.
-  const kept = state.plan ? instruction : outlived(instruction, state);
-  return { ...state, instructions: [...state.instructions, kept] };
-}
-
-/** Allows at least `audits` more, and remembers the steps that the maintainer was looking at. */
-function reopened(state: State, audits: number): State {
-  const atRest = state.phase === "passed" || state.phase === "failed";
+function note(state: State, { id: command, by, text, about }: Command): Change<State> {
+  const id = `L-${state.lineComments.length + 1}`;
+  const comment = { id, command, by, about: about ?? null, text, kind: null, answer: "", citations: [] };
   return {
-    ...state,
-    audits: { ...state.audits, max: Math.max(state.audits.max, state.audits.current + audits) },
-    revised: state.plan && (atRest || !state.revised) ? marksOf(state.plan.steps) : state.revised,
-  };
-}
-
-/** With no blocker left open, a council on the deadlock is needless too. */
-function redesign(state: State, audits: number): Pick<Change<State>, "state" | "outcome"> {
-  return {
-    state: reopened(state, audits),
-    outcome: openBlockers(state.ledger).length > 0 ? "instructed" : "settled",
+    subject: `line comment: ${id} from ${by}`,
+    rationale: text,
+    state: { ...state, lineComments: [...state.lineComments, comment] },
   };
 }
 
 /** A phone turns two hyphens into a dash. */
 const DEPTH_FLAG = /(?<=^|\s)(?:--|[–—])depth(?:[=\s]+|$)(\w*)[.,]?/i;
 
-function replan(state: State, { by, text: typed }: Command): Change<State> | Doc {
+function replan(state: State, { by, text: typed }: Command, tip: Tip | undefined): Change<State> | Doc {
   const text = typed.replace(DEPTH_FLAG, "").trim();
   const depth = AskedDepth.safeParse(DEPTH_FLAG.exec(typed)?.[1]?.toLowerCase() ?? state.seating.depth).data;
   if (!depth) return doc("planning/answers/no-depth");
@@ -112,6 +106,7 @@ function replan(state: State, { by, text: typed }: Command): Change<State> | Doc
     outcome: "replan",
     state: {
       ...reopened(state, state.audits.grant),
+      base: { ...state.base, commit: tip?.commit ?? state.base.commit },
       seating: { ...state.seating, fixed, depth },
       amendments: [...state.amendments, ...(text.trim() ? [{ by, text, questions }] : [])],
     },

@@ -9,6 +9,9 @@ export const PLAN_JSON = "plan.json";
 export const MASTER_PLAN = "master-plan.md";
 export const AUDIT = "05_final_audit.md";
 
+/** What a revision of a merged plan takes over: all that its steps read, and that its plan links to. */
+export const INHERITED = /^(context|0[123]_\w+|consensus-round\d+|master-plan)\.md$/;
+
 export const branchOf = (id: string): string => `plan/session-${id}`;
 export const folderOf = (id: string): string => `.plans/session-${id}`;
 

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { editsOf } from "../../engine/edits.ts";
 import { LostBase, type Surroundings } from "../../engine/forum.ts";
 import { changedSinceSeal, Halt, type Session } from "../../engine/session.ts";
+import { Drifted } from "../../engine/tip.ts";
 import { unanswered } from "./choices.ts";
 import { openBlockers } from "./ledger.ts";
 import { route } from "./route.ts";
@@ -56,6 +57,7 @@ export function situationOf(
 export const Hold = z.discriminatedUnion("kind", [
   Unfinished,
   LostBase,
+  kind("drifted", { problems: z.array(Drifted) }),
   kind("retargeted", { from: z.string(), to: z.string() }),
   kind("changes-requested", { by: Names }),
   /** A maintainer's latest command was mistyped, or could not be followed. */
@@ -69,7 +71,7 @@ export const Hold = z.discriminatedUnion("kind", [
 export type Hold = z.infer<typeof Hold>;
 
 /** Nothing is lost when one of these is answered and not obeyed: the session already is as it asks. */
-const HARMLESS = ["resume", "accept"];
+const HARMLESS = ["resume", "accept", "refresh"];
 
 /** The one place that decides whether a plan merges. */
 export function gate(session: Session<State>, surroundings: Surroundings): Hold | "merge" {
@@ -79,6 +81,7 @@ export function gate(session: Session<State>, surroundings: Surroundings): Hold 
   if (retargetedTo !== undefined) return { kind: "retargeted", from: state.base.ref, to: retargetedTo };
   const situation = situationOf(session, surroundings);
   if (situation.kind !== "passed") return situation;
+  if (surroundings.drift.length > 0) return { kind: "drifted", problems: surroundings.drift };
 
   if (changesRequestedBy.length > 0) return { kind: "changes-requested", by: changesRequestedBy };
   if (lastCommand && !HARMLESS.includes(lastCommand.verb) && !run.handled.includes(lastCommand.id))

@@ -2,9 +2,9 @@ import { Problem } from "../../engine/errors.ts";
 import { pluck } from "../../engine/reply.ts";
 import type { Change } from "../../engine/step.ts";
 import { doc } from "../../engine/templates.ts";
-import { branches } from "../../plan/order.ts";
 import { publish } from "../../plan/published.ts";
-import type { Plan, PlanStep } from "../../plan/schema.ts";
+import type { Plan } from "../../plan/schema.ts";
+import { shownPlan } from "../../plan/shown.ts";
 import { choicesAsAssumed, decidedChoices, openChoices } from "./choices.ts";
 import { consensusFile, MASTER_PLAN, PLAN_JSON } from "./files.ts";
 import { described, dissent, openBlockers } from "./ledger.ts";
@@ -13,22 +13,6 @@ import { unseenBy } from "./screenshots.ts";
 import { rosterOf, type State } from "./state.ts";
 
 type Files = NonNullable<Change<State>["files"]>;
-type ShownStep = PlanStep & { touches: { action: string; paths: string[] }[]; needsPermissions: boolean };
-
-export function shownStep(step: PlanStep): ShownStep {
-  const touches = (["create", "change", "delete"] as const)
-    .map((action) => ({
-      action,
-      paths: step.files.flatMap((file) => (file.action === action ? file.path : [])),
-    }))
-    .filter(({ paths }) => paths.length > 0);
-  return { ...step, touches, needsPermissions: Object.values(step.permissions).flat().length > 0 };
-}
-
-/** A plan as templates show it. */
-export function shownPlan(plan: Plan): Omit<Plan, "steps"> & { steps: ShownStep[]; branches: boolean } {
-  return { ...plan, steps: plan.steps.map(shownStep), branches: branches(plan.steps) };
-}
 
 export function fileCount({ steps }: Plan): number {
   return new Set(steps.flatMap(({ files }) => pluck(files, "path"))).size;
@@ -61,6 +45,7 @@ export function finalFiles(state: State): Files {
       fileCount: fileCount(plan),
       previous: state.previous,
       unseen: unseenBy(state),
+      built: state.built,
       decided: decidedChoices(state),
       constraints,
       open: open.map(described),

@@ -3,6 +3,7 @@ import type { Protocol } from "../protocol.ts";
 import { obey, read, VERBS } from "./commands.ts";
 import { branchOf, CONTEXT, folderOf } from "./files.ts";
 import { migrate } from "./format-1.ts";
+import { drift } from "./refresh.ts";
 import { Report, reportOf } from "./report.ts";
 import { route } from "./route.ts";
 import { State } from "./state.ts";
@@ -29,13 +30,14 @@ export const planning: Protocol<State, Report> = {
   route,
   migrate,
   open: briefChange,
-  origin: ({ base, request }) => ({ ref: base.ref, issue: request.issue ?? undefined }),
+  origin: ({ base, request, previous }) => ({ ref: base.ref, issue: request.issue ?? undefined, previous }),
   topic: ({ state, files }) => ({
     commit: state.base.commit,
     request: saidIn(files.get(CONTEXT) ?? "", state.request),
   }),
   read,
   obey,
+  drift: ({ state }, tip) => drift(state, tip),
   absent: doc("answers/no-session"),
 
   view,

@@ -21,7 +21,7 @@ interface Reading {
 
 /** What a step reads: the request, the strategy, the constraints and the chosen plan, and then what it names. */
 export async function reading(
-  input: StepInput,
+  input: Pick<StepInput, "repo" | "files">,
   state: State,
   { evidence = true, plans, files = [], objections = [], closed = [], instructions = [] }: Reading = {},
 ): Promise<Pick<Question<unknown>, "preamble" | "grounds" | "passages" | "reading">> {

@@ -36,6 +36,16 @@ export function idProblems(edits: readonly Edit[], { plan, stepsNumbered }: Stat
   });
 }
 
+/** A step that is done is history, and more work on its files is a new step. */
+export function builtProblems(after: Plan, { plan, built }: State): string[] {
+  const [was, is] = [marksOf(plan?.steps), marksOf(after.steps)];
+  const digest = (marks: StepMark[], id: string): string | undefined =>
+    marks.find((one) => one.id === id)?.digest;
+  return built
+    .filter((id) => digest(was, id) !== digest(is, id))
+    .map((id) => `${id} is done, and stays as it is. Further work needs a step of its own.`);
+}
+
 /** What has become of the steps since a maintainer last asked for a change. */
 export function revisionOf({ plan, revised }: State): Revision | null {
   const steps = marksOf(plan?.steps);

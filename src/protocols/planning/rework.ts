@@ -4,6 +4,7 @@ import { checkPlan, located, MOST_FILES_PER_STEP, rewritingProblems } from "../.
 import { applyEdits, Edit } from "../../plan/edits.ts";
 import { lengthProblems, WORDS } from "../../plan/length.ts";
 import { Draft, type Plan } from "../../plan/schema.ts";
+import { builtProblems } from "./revision.ts";
 import type { State } from "./state.ts";
 
 /** The part of a reply that makes the next version of a plan: edits, or a whole plan where there is none to edit. */
@@ -47,7 +48,8 @@ export async function askForPlan<R extends Rework>(
     async must(given) {
       const plan = reworked(before(given), given);
       const own = (await question.must?.(given)) ?? [];
-      return [...own, ...("problems" in plan ? plan.problems : rewritingProblems(plan, input))];
+      if ("problems" in plan) return [...own, ...plan.problems];
+      return [...own, ...builtProblems(plan, state), ...rewritingProblems(plan, input)];
     },
     async should(given) {
       const plan = reworked(before(given), given);
@@ -58,5 +60,5 @@ export async function askForPlan<R extends Rework>(
   });
   const plan = reworked(before(reply), reply);
   if ("problems" in plan) throw new Error(plan.problems.join(" "));
-  return { reply, plan: await located(plan, input) };
+  return { reply, plan: await located(plan, input, state.built) };
 }

@@ -6,6 +6,7 @@ import { consensus } from "./steps/consensus.ts";
 import { draft } from "./steps/draft.ts";
 import { master } from "./steps/master.ts";
 import { refine } from "./steps/refine.ts";
+import { remarks, unread } from "./steps/remarks.ts";
 import { review } from "./steps/review.ts";
 import { security } from "./steps/security.ts";
 import { specs } from "./steps/specs.ts";
@@ -38,4 +39,5 @@ export const route = routeOf(
     failed: rest(REDESIGN),
   },
   { replan: "strategy" },
+  { kind: remarks, when: (state) => unread(state).length > 0 },
 );

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Citation } from "../../context/citation.ts";
 import { Text } from "../../engine/reply.ts";
 import { Size } from "../../plan/length.ts";
 import { Choice, idLike, Plan } from "../../plan/schema.ts";
@@ -69,18 +70,34 @@ const Count = z.object({ current: z.int(), max: z.int() });
 /** What a maintainer has told the Architect and those after. It is never declined. */
 export const Instruction = z.object({
   id: z.string(),
-  source: z.enum(["revise", "line", "edit", "council", "upheld"]),
+  source: z.enum(["revise", "line", "edit", "council", "upheld", "refresh"]),
   /** The id of the command that gave it. */
   command: z.string(),
   by: z.string(),
   about: z.string().nullable(),
   text: z.string(),
+  /** For a refresh, until the Architect has read it: how the files that `text` lists have changed. */
+  diff: z.string().optional(),
   /** What it changed, in the Architect's words. */
   change: z.string().nullable(),
   /** The Q-n that it names, where they are not those of the chosen plan. */
   earlier: z.array(Choice).optional(),
 });
 export type Instruction = z.infer<typeof Instruction>;
+
+/** What a maintainer wrote on a line of a plan. It has a `kind` once it has been read. */
+export const LineComment = Instruction.pick({
+  id: true,
+  command: true,
+  by: true,
+  about: true,
+  text: true,
+}).extend({
+  kind: z.enum(["request", "question", "praise"]).nullable(),
+  answer: z.string(),
+  citations: z.array(Citation.extend({ line: z.int().nullable() })),
+});
+export type LineComment = z.infer<typeof LineComment>;
 
 /** Enough of a step to tell whether it has changed. */
 export const StepMark = z.object({ id: z.string(), title: z.string(), digest: z.string() });
@@ -107,6 +124,10 @@ export const State = z.object({
   base: z.object({ ref: z.string(), commit: z.string() }),
   /** The issue's session before this one. */
   previous: z.string().nullable(),
+  /** The merged sessions that this one revises, oldest first. Their steps' ids are its own. */
+  inherits: z.array(z.string()).default([]),
+  /** The steps that were done by the base commit. */
+  built: z.array(z.string()).default([]),
   /** The depth and the seats that were asked for, and the repository's own specialists. */
   seating: z.object({
     depth: AskedDepth,
@@ -116,6 +137,7 @@ export const State = z.object({
   /** What maintainers said to the Planner with `replan`, and the questions that it answered. */
   amendments: z.array(z.object({ by: z.string(), text: z.string(), questions: z.array(z.string()) })),
   instructions: z.array(Instruction),
+  lineComments: z.array(LineComment).default([]),
   /** How many strategies, and how many architectures, have been written. */
   strategies: z.int(),
   designs: z.int(),
@@ -174,6 +196,8 @@ export const UNPLANNED = {
   council: null,
   decided: [],
   accepted: [],
+  inherits: [],
+  built: [],
 } satisfies Partial<State>;
 
 export function rosterOf(state: State): Seat[] {

@@ -1,5 +1,5 @@
 import type { Status } from "../../engine/forum.ts";
-import { plural } from "../../engine/reply.ts";
+import { pluck, plural } from "../../engine/reply.ts";
 import type { Hold } from "./gate.ts";
 import { openBlockers, standing } from "./ledger.ts";
 import type { State } from "./state.ts";
@@ -41,6 +41,14 @@ function lightsOf(state: State, hold: Hold | null): [consensus: Light, audit: Li
       return [panel, ["failure", `Changed since the audit: ${hold.paths.join(", ")}`]];
     case "outside":
       return [panel, ["failure", `Changes outside the session's folder: ${hold.paths.join(", ")}`]];
+    case "drifted":
+      return [
+        panel,
+        [
+          "failure",
+          `The base has moved from under the plan: ${[...new Set(pluck(hold.problems, "path"))].join(", ")}`,
+        ],
+      ];
     case "base-deleted":
       return both("failure", `The base, ${hold.branch}, has been deleted`);
     case "base-rewritten":

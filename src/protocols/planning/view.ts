@@ -19,10 +19,15 @@ export function view(session: Session<State>, surroundings: Surroundings): View 
     comment: doc("planning/status", report),
     reviews: state.reviews.flatMap((review) => reviewOf(session, review) ?? []),
     // Only a PASS shows that the change is really in the plan.
-    replies: (state.phase === "passed" ? state.instructions : []).map((instruction) => ({
-      to: instruction.command,
-      reply: doc("planning/answers/done", instruction),
-    })),
+    replies: [
+      ...(state.phase === "passed" ? state.instructions : []).map((instruction) => ({
+        to: instruction.command,
+        reply: doc("planning/answers/done", instruction),
+      })),
+      ...state.lineComments
+        .filter(({ kind }) => kind === "question")
+        .map((comment) => ({ to: comment.command, reply: doc("planning/parts/answer", comment) })),
+    ],
     statuses: statusesOf(state, hold),
     ready: !hold || hold.kind === "choices" || hold.kind === "manual",
     merge: hold || landing ? undefined : mergeMessage(state, surroundings.approvedBy),

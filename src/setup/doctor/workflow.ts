@@ -18,6 +18,11 @@ export function workflowFindings(path: string, workflow: Workflow, label: string
     if (!events.includes(event))
       findings.push(warning("workflow", `${path} does not run for ${what}. Add ${event} under "on".`));
   }
+  // A condition that names no such event may have been written before there was one.
+  if (!events.includes("pull_request") || (condition !== "" && !/pull_request['"]/.test(condition))) {
+    const text = `${path} does not run for pull requests, so none is checked against its plan by itself. Delete it, and run "plan-council init".`;
+    findings.push(warning("workflow", text));
+  }
   const filters = /label\.name\s*==/.test(condition);
   if (label && filters && !condition.toLowerCase().includes(quoted(label.toLowerCase())))
     fault(`waits for another label than the config's. Put ${quoted(label)} in the job's "if".`);

@@ -114,7 +114,7 @@ describe.each(DEPTHS)("at depth %s", (depth) => {
       expect([s.asked(), s.forum.published.at(-1).ready]).toEqual([[], false]);
 
       await s.say("/plan revise");
-      expect([s.forum.answers, s.asked()]).toEqual([[], REDESIGN]);
+      expect([s.forum.answers, s.asked()]).toEqual([[], ["remarks-1", ...REDESIGN]]);
       expect(s.prompt("architecture-2")).toContain(
         "On this line of master-plan.md: # Write notes\nCall it a journal.",
       );

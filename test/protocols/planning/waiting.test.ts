@@ -71,7 +71,7 @@ const STATES = [
   {
     name: "a line comment",
     reach: () => passedUntil((s) => s.post({ verb: "line", text: "Call it a journal.", passive: true })),
-    says: /### Waiting to be revised[\s\S]*has not taken up 1 instruction/,
+    says: /### Waiting to be revised[\s\S]*has not taken up 1 remark/,
   },
 ];
 

@@ -40,6 +40,7 @@ export function briefChange({
   base: { commit },
   changes,
   pointed,
+  builds = [],
 }: Request): Change<State> {
   const { files = [], fileCount = 0, hidden = [] } = changes ?? {};
   const { read, hunks, unread } = withinLimit(files, fileCount);
@@ -57,6 +58,7 @@ export function briefChange({
     comments,
     leftOut: said.length - comments.length,
     edited: on?.edited ?? 0,
+    builds,
     diff: read,
     // People are told which files were hidden. Models, which read this, are told only how many.
     unread: unread.map((group) => (group.why === "excluded" ? { ...group, paths: [] } : group)),

@@ -69,6 +69,7 @@ export const architecture = solo<State>({
         instructed: state.instructions.length > 0,
         disputed: openBlockers(state.ledger).length > 0,
         council: state.council,
+        built: state.built,
         nextStep: state.plan ? state.stepsNumbered + 1 : null,
       }),
       ids: { chosen: candidates, instructions: owed },
@@ -86,7 +87,9 @@ export const architecture = solo<State>({
     });
     const chosen = candidates.length > 0 ? reply.chosen : state.chosen;
     const edits = "edits" in reply ? reply.edits : [];
-    const instructed = [...state.instructed, ...(owed.length > 0 ? edits.flatMap(writtenBy) : [])];
+    // What follows a refresh is the Architect's reading of the code, which the Auditor may correct.
+    const told = state.instructions.some(({ id, source }) => owed.includes(id) && source !== "refresh");
+    const instructed = [...state.instructed, ...(told ? edits.flatMap(writtenBy) : [])];
     return (latest) => decided({ ...latest, instructed }, plan, { ...reply, chosen }, edits.length);
   },
 });
@@ -111,7 +114,7 @@ function decided(state: State, plan: Plan, decision: Decision, edits = 0): Chang
       chosen,
       plans: {},
       designs: state.designs + 1,
-      instructions: state.instructions.map((instruction) => ({
+      instructions: state.instructions.map(({ diff: _read, ...instruction }) => ({
         ...instruction,
         change: instructions.find(({ id }) => id === instruction.id)?.change ?? instruction.change,
       })),

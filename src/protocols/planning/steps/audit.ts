@@ -15,6 +15,7 @@ import { chosenPlan, finalFiles } from "../pages.ts";
 import { onThePlan } from "../panel.ts";
 import { AUDITOR, officerBrief } from "../personas.ts";
 import { findingsOf, reading } from "../reading.ts";
+import { builtProblems } from "../revision.ts";
 import { faultsOf } from "../rework.ts";
 import { type State, Verdict } from "../state.ts";
 
@@ -53,7 +54,14 @@ export const audit = solo<State, Verdict | "exhausted">({
         instructions: state.instructions,
       })),
       persona: officerBrief(AUDITOR),
-      job: prompt("planning/audit", { failed, earlier, promised, referred, decided: decidedChoices(state) }),
+      job: prompt("planning/audit", {
+        failed,
+        earlier,
+        promised,
+        referred,
+        decided: decidedChoices(state),
+        built: state.built,
+      }),
       ids: { confirmations: promised, referrals: referred },
       reply: Reply,
       must: (given) => [
@@ -116,8 +124,13 @@ async function corrected(
       (passage) =>
         `A correction may not change what follows an instruction. If it is wrong, that is a finding: ${JSON.stringify(passage)}`,
     );
-  const problems = [...undone, ...rewritingProblems(after, input), ...(await faultsOf(after, state, input))];
-  return problems.length > 0 ? { problems } : located(after, input);
+  const problems = [
+    ...undone,
+    ...builtProblems(after, state),
+    ...rewritingProblems(after, input),
+    ...(await faultsOf(after, state, input)),
+  ];
+  return problems.length > 0 ? { problems } : located(after, input, state.built);
 }
 
 /** All that stands between this plan and a PASS. */

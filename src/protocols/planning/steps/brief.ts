@@ -85,6 +85,7 @@ export function briefChange(request: Request): Change<State> {
       },
       amendments: [],
       instructions: [],
+      lineComments: [],
       strategies: 0,
       designs: 0,
       strategy: null,

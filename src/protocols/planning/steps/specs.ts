@@ -5,8 +5,9 @@ import type { Change } from "../../../engine/step.ts";
 import { doc, prompt } from "../../../engine/templates.ts";
 import { Logistics } from "../../../plan/edits.ts";
 import type { Plan } from "../../../plan/schema.ts";
+import { shownPlan } from "../../../plan/shown.ts";
 import { PLAN_JSON, SPECS } from "../files.ts";
-import { chosenPlan, fileCount, shownPlan } from "../pages.ts";
+import { chosenPlan, fileCount } from "../pages.ts";
 import { isQuick } from "../panel.ts";
 import { IMPLEMENTATION_ENGINEER, officerBrief } from "../personas.ts";
 import { reading } from "../reading.ts";
@@ -26,7 +27,7 @@ export const specs = solo<State>({
   conversations: () => 0,
   byCode(state) {
     const { plan, audit } = state;
-    const isRevision = audit && !audit.superseded;
+    const isRevision = (audit && !audit.superseded) || state.inherits.length > 0;
     const needsEye =
       plan && !isQuick(state) && !isRevision && shownPlan(plan).steps.some((s) => s.needsPermissions);
     return plan && !needsEye ? specified(state, plan, "") : undefined;

@@ -1,0 +1,47 @@
+import { toList } from "../../config/config.ts";
+import { screen } from "../../engine/templates.ts";
+import { Life } from "../../hosts/local/life.ts";
+import type { Check } from "../../protocols/planning/check.ts";
+import { byVerdict } from "../../protocols/planning/check-view.ts";
+import { EXIT, print, type RepoOptions, type Terminal, whereFlags, withRuntime } from "./terminal.ts";
+
+type Options = RepoOptions & { base?: string };
+
+const withLife = <T>(terminal: Terminal, { repo }: Options, job: (life: Life) => Promise<T>): Promise<T> =>
+  withRuntime(terminal, (runtime) => job(new Life(repo, runtime)));
+
+export async function status(terminal: Terminal, id: string, options: Options): Promise<void> {
+  const data = await withLife(terminal, options, (life) => life.status({ id, base: options.base }));
+  print(terminal, screen("planning/status", { ...data, ...whereFlags(options) }), options.json && data);
+}
+
+export async function drift(terminal: Terminal, id: string, options: Options): Promise<number> {
+  const data = await withLife(terminal, options, (life) => life.drift({ id, base: options.base }));
+  print(terminal, screen("planning/drift", { ...data, ...whereFlags(options) }), options.json && data);
+  return data.fresh ? EXIT.passed : EXIT.needsPerson;
+}
+
+export async function check(
+  terminal: Terminal,
+  id: string,
+  options: Options & { head: string; steps?: string; filesOnly?: boolean },
+): Promise<number> {
+  const { base, head, filesOnly } = options;
+  const steps = options.steps === undefined ? undefined : toList(options.steps);
+  const data = await withLife(terminal, options, (life) => life.check({ id, base, head, steps, filesOnly }));
+  return showCheck(terminal, data, options);
+}
+
+export function showCheck(terminal: Terminal, data: Check, { json }: Pick<Options, "json">): number {
+  print(terminal, screen("planning/check", { ...data, ...byVerdict(data) }), json && data);
+  return data.result === "passed"
+    ? EXIT.passed
+    : data.result === "error"
+      ? EXIT.interrupted
+      : EXIT.needsPerson;
+}
+
+export async function ask(terminal: Terminal, id: string, question: string, options: Options): Promise<void> {
+  const data = await withLife(terminal, options, (life) => life.ask({ id, question }));
+  print(terminal, screen("planning/answer", data), options.json && data);
+}

@@ -1,0 +1,124 @@
+import { changesBetween } from "../../adapters/git/changes.ts";
+import { mergeBase, messages } from "../../adapters/git/history.ts";
+import type { Config } from "../../config/config.ts";
+import { UsageProblem } from "../../engine/errors.ts";
+import { builtBy, statusOf, stepsIn, TRAILER, trailersIn } from "../../plan/progress.ts";
+import type { Answer } from "../../protocols/planning/answer.ts";
+import type { Check } from "../../protocols/planning/check.ts";
+import { namesOf } from "../../protocols/planning/planned.ts";
+import { planning } from "../../protocols/planning/protocol.ts";
+import { standingOf } from "../../protocols/planning/refresh.ts";
+import { answer } from "../answer.ts";
+import { checkFiles, checkFully, claimedOf } from "../check.ts";
+import type { Runtime } from "../ports.ts";
+import { findSession, lookUp } from "./archive.ts";
+import { configAt, openLocal } from "./clone.ts";
+import { AskPlan, CheckWork, checked, type Drift, PlanRef, type Status } from "./contract.ts";
+import { requireDailyBudget } from "./daily-budget.ts";
+import { planAt } from "./plan-at.ts";
+
+/** What can be asked about a plan in a clone. None of it changes a session. */
+export class Life {
+  readonly #dir: string;
+  readonly #runtime: Runtime;
+  readonly #overrides: Partial<Config>;
+
+  constructor(dir: string, runtime: Runtime, overrides: Partial<Config> = {}) {
+    this.#dir = dir;
+    this.#runtime = runtime;
+    this.#overrides = overrides;
+  }
+
+  async drift(input: PlanRef): Promise<Drift> {
+    const { current, tip, base } = await planAt(this.#dir, checked(PlanRef, input, "plan"), this.#runtime);
+    const { problems } = await standingOf(current, tip);
+    return {
+      fresh: problems.length === 0,
+      problems,
+      session: current.id,
+      base,
+      supersededBy: current.supersededBy ?? null,
+    };
+  }
+
+  /** A step is in progress while a branch that is not merged has a commit with its trailer. */
+  async status(input: PlanRef): Promise<Status> {
+    const { git, current, tip, base } = await planAt(
+      this.#dir,
+      checked(PlanRef, input, "plan"),
+      this.#runtime,
+    );
+    const names = namesOf(current);
+    const unmerged = await messages(git, ["--branches", "--remotes", "--not", tip.commit], [TRAILER]);
+    const steps = statusOf(current.plan, await standingOf(current, tip), (id) => {
+      const building = unmerged.filter(({ message }) =>
+        trailersIn(message).some(({ plan, step }) => step === id && names.includes(plan)),
+      );
+      return { branches: [...new Set(building.map(({ source }) => source))] };
+    });
+    return {
+      session: current.id,
+      title: current.plan.title,
+      base,
+      supersededBy: current.supersededBy ?? null,
+      steps,
+    };
+  }
+
+  /** With no `steps`, it is of those whose trailer the commits carry, or else of all that are not done. */
+  async check(input: CheckWork): Promise<Check> {
+    const { head: asked, steps, filesOnly, ...ref } = checked(CheckWork, input, "plan");
+    const runtime = this.#runtime;
+    const { git, current, tip, base, ...local } = await planAt(this.#dir, ref, runtime);
+    const head = await git.resolve(asked);
+    if (!head) throw new UsageProblem(`There is no branch, tag or commit "${asked}". Give one with --head.`);
+    const from = await mergeBase(git, tip.commit, head);
+    const changes = await changesBetween(git, from, head, () => !filesOnly);
+    if (changes.fileCount === 0)
+      throw new UsageProblem(
+        `${asked} changes nothing on ${base.ref}. Commit the work, or name its branch with --head.`,
+      );
+
+    const names = namesOf(current);
+    const typed = steps?.flatMap((one) => stepsIn(one, current.id)).map(({ step }) => step);
+    const ids = current.plan.steps.map(({ id }) => id);
+    if (
+      typed &&
+      (typed.length < (steps?.length ?? 0) || typed.length === 0 || typed.some((id) => !ids.includes(id)))
+    )
+      throw new UsageProblem(
+        `Plan ${current.id} has no step ${steps?.filter((one) => !ids.includes(one.toUpperCase())).join(", ")}. Choose from: ${ids.join(", ")}.`,
+      );
+    const carried = builtBy(await messages(git, [head, "--not", from], [TRAILER, "This reverts"])).flatMap(
+      ({ plan, step }) => (names.includes(plan) ? step : []),
+    );
+    const { done } = await standingOf(current, tip);
+    const open = ids.filter((id) => !done.includes(id));
+    const wanted = typed ?? [carried, open, ids].find((some) => some.length > 0) ?? [];
+    const claimed = await claimedOf(
+      wanted.map((step) => ({ plan: current.id, step })),
+      async () => current,
+    );
+    if (filesOnly) return checkFiles(claimed, changes);
+
+    const config = { ...local.config, ...this.#overrides };
+    await requireDailyBudget({ git, config }, runtime, tip.commit);
+    const setting = { config, runtime: { ...runtime, roots: [...runtime.roots, git.dir] } };
+    return (await checkFully(setting, claimed, { git, changes, base: tip.commit })).check;
+  }
+
+  async ask(input: AskPlan): Promise<Answer> {
+    const { question, ...ref } = checked(AskPlan, input, "question");
+    const runtime = this.#runtime;
+    const local = await openLocal(this.#dir);
+    const { git } = local;
+    const found = await findSession(git, planning, (await lookUp(git, ref.id, [planning])).id);
+    const merged = found.where === "HEAD" ? await planAt(this.#dir, ref, runtime) : undefined;
+    const session = merged?.current.session ?? found.session;
+    const commit = merged?.tip.commit ?? session.state.base.commit;
+    const config = { ...(await configAt(local, commit)), ...this.#overrides };
+    await requireDailyBudget({ git, config }, runtime, commit);
+    const setting = { config, runtime: { ...runtime, roots: [...runtime.roots, git.dir] } };
+    return answer(setting, session, { git, commit, question });
+  }
+}

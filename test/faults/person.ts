@@ -16,7 +16,7 @@ export async function seeThrough(w: World, scenario: Scenario, saboteur: Saboteu
     const read = new Set(commentsOf(w).map(({ body }) => body));
     const result = await w.deliver(...event).catch(() => "failed");
     const killed = saboteur.relent();
-    const halted = ["failed", "paused"].includes(result.report?.situation.kind);
+    const halted = result.failed || ["failed", "paused"].includes(result.report?.situation.kind);
     if (!killed && result !== "failed" && !result.busy && !halted) return deeds;
 
     const news = commentsOf(w).filter(({ body }) => !read.has(body));
@@ -42,7 +42,7 @@ function adviceIn({ body, on }: { body: string; on?: number }, w: World, scenari
   if (/label and add it again|send the command again/.test(body)) {
     return { deed: "ask again", follow: () => scenario.begin(w) };
   }
-  const command = /`(\/(?:plan|council) (?:resume|issues)[^`]*)`/.exec(
+  const command = /`(\/(?:plan|council) (?:resume|issues|check)[^`]*)`/.exec(
     body.replace(/.*build from the plan.*/, ""),
   )?.[1];
   if (!command) return undefined;

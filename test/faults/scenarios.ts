@@ -1,5 +1,6 @@
 import { expect } from "vitest";
 import { ADVISORS, tension } from "../support/debate.ts";
+import { marking, moveOn, REFITTING, withIssues } from "../support/life.ts";
 import { objection, panel, planStep } from "../support/replies.ts";
 import { world } from "../support/world.ts";
 import type { Picture } from "./picture.ts";
@@ -101,6 +102,35 @@ const planning = (depth: string): Scenario[] => [
 
 export const SCENARIOS: Scenario[] = [
   ...["quick", "full"].flatMap(planning),
+  {
+    name: "a refresh of a merged plan",
+    async prepare() {
+      const w = await withIssues();
+      moveOn(w.repo);
+      w.play(REFITTING);
+      return w;
+    },
+    begin: (w) => ["issue_comment", w.repo.comment(4, "/plan refresh")],
+    check({ pulls, issues }) {
+      expect(pulls).toMatchObject([{ comments: { length: 3 } }, { merged: true }]);
+      expect(issues.map(({ state }) => state)).toEqual(["open", "open", "open", "closed", "open"]);
+    },
+  },
+  {
+    name: "a check",
+    async prepare() {
+      const w = await withIssues();
+      w.repo.openPull({ title: "Notes", body: "Closes #3", files: { "NOTES.md": "The notes\n" } });
+      w.play({ check: marking({ path: "NOTES.md", quote: "The notes" }, { "R-1": { verdict: "unmet" } }) });
+      return w;
+    },
+    begin: (w) => ["issue_comment", w.repo.comment(6, "/plan check")],
+    check: ({ pulls: [, pull] }) =>
+      expect(pull).toMatchObject({
+        statuses: { "plan-council/conformance": { state: "failure" } },
+        threads: { length: 1 },
+      }),
+  },
   {
     name: "a council",
     prepare: pullAfter,

@@ -67,10 +67,10 @@ export class PullForum implements Forum {
     if (pull) this.#settleOn(pull);
     const unrecorded = await keptIn(repository, this.#discussion.onPull, `status:${session}`);
     if (pull?.mergedAt) return { commands: [], unrecorded, merged: await landingOf(repository, pull) };
-    const { look, commands, ...base } = await interpret(this.#discussion, since);
+    const { look, commands, ...ofBase } = await interpret(this.#discussion, since);
     this.#look = look;
     const closing = pull?.closedAt ? [await this.#closing(pull.number, pull.closedAt)] : [];
-    return { commands: [...closing, ...commands], ...base, unrecorded };
+    return { commands: [...closing, ...commands], ...ofBase, unrecorded };
   }
 
   async look(sha: string): Promise<Partial<Facts>> {

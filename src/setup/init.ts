@@ -1,4 +1,4 @@
-import { lstat, mkdir, stat, writeFile } from "node:fs/promises";
+import { lstat, mkdir, readFile, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { Git } from "../adapters/git/git.ts";
 import { createLabel, hasLabel } from "../adapters/github/issues.ts";
@@ -28,7 +28,7 @@ export interface Setup {
   refusal: string | null;
 }
 
-/** Writes what is missing, here and on GitHub, and changes nothing that is there. */
+/** Writes what is missing, here and on GitHub, and of what is there changes only our own placeholder. */
 export async function setUp(
   git: Git,
   uses: string | undefined,
@@ -41,6 +41,7 @@ export async function setUp(
 
   const config = await loadConfig((path) => readUnlessDangling(git, path));
   const workflow = await writeUnlessThere(git.dir, WORKFLOW_PATHS, workflowText(config.label, uses));
+  if (uses !== undefined) workflow.written ||= await fillIn(git.dir, workflow.path, uses);
   const setup: Setup = {
     workflow,
     config: await writeUnlessThere(git.dir, CONFIG_PATHS, starter("config.yml")),
@@ -69,6 +70,25 @@ async function readUnlessDangling(git: Git, path: string): Promise<string | unde
   return (await stat(join(git.dir, path)).catch(() => undefined)) && readLocal(git, path);
 }
 
+/** Puts `uses` where an earlier run left the placeholder. False if there is none. */
+async function fillIn(dir: string, path: string, uses: string): Promise<boolean> {
+  const file = join(dir, path);
+  if (!(await lstat(file)).isFile()) return false;
+  // Latin-1 gives every byte back as it was.
+  const text = await readFile(file, "latin1").catch(cannotWrite(path));
+  const filled = text.replace(new RegExp(`(?<=uses: +["']?)${PLACEHOLDER}/[^\\s"']+`, "g"), uses);
+  if (filled !== text) await writeFile(file, filled, "latin1").catch(cannotWrite(path));
+  return filled !== text;
+}
+
+function cannotWrite(path: string): (error: NodeJS.ErrnoException) => never {
+  return ({ code }) => {
+    throw new UsageProblem(
+      `Cannot write ${path} (${code}). Make ${dirname(path)} a folder that you may write to.`,
+    );
+  };
+}
+
 /** `paths` are the spellings of one file, the usual one first. */
 async function writeUnlessThere(dir: string, paths: readonly string[], text: string): Promise<Written> {
   for (const path of paths) {
@@ -77,10 +97,6 @@ async function writeUnlessThere(dir: string, paths: readonly string[], text: str
   const [path = ""] = paths;
   await mkdir(dirname(join(dir, path)), { recursive: true })
     .then(() => writeFile(join(dir, path), text, { flag: "wx" }))
-    .catch((error: NodeJS.ErrnoException) => {
-      throw new UsageProblem(
-        `Cannot write ${path} (${error.code}). Make ${dirname(path)} a folder that you may write to.`,
-      );
-    });
+    .catch(cannotWrite(path));
   return { path, written: true };
 }

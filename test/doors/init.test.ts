@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
@@ -33,6 +33,18 @@ test("with a token it creates the label once, and what it wrote takes an issue t
   w.repo.push({ files: { [WORKFLOW]: read(dir, WORKFLOW), [CONFIG]: read(dir, CONFIG) } });
   expect((await action(w, "issues", w.repo.label(1, "needs-plan"))).outputs.verdict).toBe("PASS");
   expect(w.pull().merged).toBe(true);
+});
+
+test("a later --uses replaces the placeholder and nothing else, and leaves a real address alone", async () => {
+  const { dir: cwd } = makeRepo({ "src/a.js": "" });
+  await cli(["init"], { cwd });
+  const edited = `${read(cwd, WORKFLOW)}# Mine.\n`.replaceAll("\n", "\r\n");
+  writeFileSync(join(cwd, WORKFLOW), edited);
+  const { stdout } = await cli(["init", "--uses", "acme/plan-council@v1"], { cwd });
+  expect(stdout).toMatch(/^Wrote .*workflows/);
+  expect(stdout).not.toMatch(/cannot run yet|not applied/);
+  await cli(["init", "--uses", "other/plan-council@v2"], { cwd });
+  expect(read(cwd, WORKFLOW)).toBe(edited.replace(/YOUR_ACCOUNT\S+/, "acme/plan-council@v1"));
 });
 
 test("it overwrites nothing, under either ending, and follows no link", async () => {

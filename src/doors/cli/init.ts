@@ -1,7 +1,6 @@
 import { openGit } from "../../adapters/git/git.ts";
 import { screen } from "../../engine/templates.ts";
 import { setUp } from "../../setup/init.ts";
-import { PLACEHOLDER } from "../../setup/workflow.ts";
 import { originOf, repoNamed } from "../addresses.ts";
 import { repositoryAt } from "../github.ts";
 import { valueIn } from "../variables.ts";
@@ -22,7 +21,6 @@ export async function init(
     github: name ? `${name.owner}/${name.repo}` : null,
     hasToken,
     uses: options.uses ?? null,
-    account: PLACEHOLDER,
   };
   print(terminal, screen("init", data), options.json && setup);
 }

@@ -1,6 +1,6 @@
 import type { Git } from "../adapters/git/git.ts";
-import { listTree } from "../adapters/git/objects.ts";
 import { repoAt } from "../adapters/git/repo.ts";
+import { listTree } from "../adapters/git/tree.ts";
 import type { Changes } from "../adapters/github/changes.ts";
 import type { Model } from "../engine/model.ts";
 import type { Repo } from "../engine/repo.ts";
@@ -50,6 +50,7 @@ export function modelDoor(own: readonly string[], secrets: string[]): ModelDoor 
         ),
         ...hiddenAs("copies of excluded files", [...copies]),
         ...hiddenAs("records that cite, name or quote a hidden file", [...records]),
+        ...lacking(tree.flatMap(({ kind, path }) => (kind === "absent" && !hides(path) ? path : []))),
       ];
       return { repo: repoAt(git, commit, hides, { tree, redact }), warnings: warnings.map(redact) };
     },
@@ -57,9 +58,17 @@ export function modelDoor(own: readonly string[], secrets: string[]): ModelDoor 
   };
 }
 
+function some(paths: readonly string[]): string {
+  const more = paths.length > PATHS_NAMED ? ` and ${paths.length - PATHS_NAMED} more` : "";
+  return paths.slice(0, PATHS_NAMED).join(", ") + more;
+}
+
+function lacking(paths: readonly string[]): string[] {
+  if (paths.length === 0) return [];
+  return [`This clone lacks the contents of ${some(paths)}, and cannot fetch them. No model can read them.`];
+}
+
 function hiddenAs(what: string, paths: readonly string[]): string[] {
   if (paths.length === 0) return [];
-  const more = paths.length > PATHS_NAMED ? ` and ${paths.length - PATHS_NAMED} more` : "";
-  const named = paths.slice(0, PATHS_NAMED).join(", ") + more;
-  return [`Hidden from models as ${what}: ${named}. If they hold no secret, narrow exclude.`];
+  return [`Hidden from models as ${what}: ${some(paths)}. If they hold no secret, narrow exclude.`];
 }

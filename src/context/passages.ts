@@ -1,6 +1,7 @@
 import { decode } from "../adapters/git/bytes.ts";
 import type { Git } from "../adapters/git/git.ts";
-import { isBinary, readBlobs, type TreeEntry } from "../adapters/git/objects.ts";
+import { isBinary, readBlobs } from "../adapters/git/objects.ts";
+import type { TreeEntry } from "../adapters/git/tree.ts";
 import { MAX_FILE_BYTES, recordOf } from "../engine/repo.ts";
 
 export type Tree = readonly TreeEntry[];

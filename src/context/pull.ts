@@ -1,5 +1,5 @@
 import type { Git } from "../adapters/git/git.ts";
-import { listTree } from "../adapters/git/objects.ts";
+import { listTree } from "../adapters/git/tree.ts";
 import type { Changes } from "../adapters/github/changes.ts";
 import { MAX_FILE_BYTES } from "../engine/repo.ts";
 import type { ChangedFile } from "./diff.ts";

@@ -18,6 +18,9 @@ export async function recordsThatTell(git: Git, tree: Tree, hidden: Matcher): Pr
   if (records.length === 0) return telling;
 
   const sources = tree.filter(({ path }) => !recordOf(path) && hidden(path));
+  // What cannot be compared might be quoted in any of them.
+  if (sources.some(({ kind }) => kind === "absent"))
+    return new Set(records.flatMap(({ path }) => recordOf(path) ?? []));
   // Many a plan mentions `.env`, and none could read it.
   const names = new Set(sources.flatMap(({ path }) => (isSecretByName(path) ? [] : path.normalize())));
   const quotesIn = await quoting(git, sources);

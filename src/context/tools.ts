@@ -76,6 +76,7 @@ async function whyUnreadable(repo: Repo, path: string): Promise<string> {
   const entries = await repo.entries();
   const entry = entries.find((candidate) => candidate.path === path);
   if (entry?.kind === "file") return `${path} is binary or too large to read (${entry.bytes} bytes).`;
+  if (entry?.kind === "absent") return `${path} exists, but this clone lacks its contents.`;
   if (entry) return `${path} is a ${entry.kind}, which is not followed.`;
   if (entries.some((candidate) => candidate.path.startsWith(`${path}/`))) return `${path} is a folder.`;
   return `There is no file "${path}". ${await nearestPath(repo, path)}`;

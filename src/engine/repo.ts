@@ -1,6 +1,7 @@
 export interface Entry {
   path: string;
-  kind: "file" | "symlink" | "submodule";
+  /** `absent`: the clone lacks its contents, and cannot fetch them. */
+  kind: "file" | "symlink" | "submodule" | "absent";
   bytes: number;
 }
 

@@ -1,9 +1,9 @@
-import { execFileSync } from "node:child_process";
-import { truncateSync, writeFileSync } from "node:fs";
+import { execFileSync, spawnSync } from "node:child_process";
+import { existsSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Readable } from "node:stream";
 import { expect, test } from "vitest";
-import { cli } from "../support/doors.ts";
+import { CLI, cli } from "../support/doors.ts";
 import { DEMO_REPO, panel } from "../support/replies.ts";
 import { ISOLATED_GIT_ENV, makeRepo, tempDir } from "../support/repos.ts";
 import { standInModel } from "../support/world.ts";
@@ -49,18 +49,61 @@ test("a config file of a gigabyte is refused in little memory", async () => {
   expect(await dryRun(["Add notes"], { cwd })).toMatchObject(refusal("plan-council.yml is over 100000"));
 });
 
-test("a repository of a billion files is refused at the millionth", async () => {
+/** A repository whose one file is there as often as the product of these numbers. */
+function repoOf(...widths: number[]): string {
   const repo = makeRepo({ a: "" });
   let tree = repo.git("rev-parse", "HEAD^{tree}");
-  for (let depth = 0; depth < 3; depth++) {
-    const input = Array.from({ length: 1_000 }, (_, name) => `040000 tree ${tree}\t${name}\n`).join("");
+  for (const length of widths) {
+    const input = Array.from({ length }, (_, name) => `040000 tree ${tree}\t${name}\n`).join("");
     tree = String(execFileSync("git", ["mktree"], { cwd: repo.dir, env: ISOLATED_GIT_ENV, input })).trim();
   }
   repo.git("update-ref", "HEAD", repo.git("commit-tree", "-m", "Grow", tree));
   repo.git("repack", "-adq");
-  expect(await dryRun(["Add notes"], { cwd: repo.dir, megabytes: 512 })).toMatchObject(
+  return repo.dir;
+}
+
+test("a repository of a billion files is refused at the millionth, in little memory", async () => {
+  expect(await dryRun(["Add notes"], { cwd: repoOf(1_000, 1_000, 1_000) })).toMatchObject(
     refusal("over 1000000 files"),
   );
+});
+
+test("a repository whose listing would not fit in the heap is refused, with the size that would do", async () => {
+  expect(await dryRun(["Add notes"], { cwd: repoOf(1_000, 500) })).toMatchObject(
+    refusal("NODE_OPTIONS=--max-old-space-size="),
+  );
+});
+
+test.skipIf(!existsSync("/dev/full"))("a result that is written to a full disk is a failure", async () => {
+  const { dir: cwd } = makeRepo(DEMO_REPO);
+  const args = [
+    "-c",
+    'exec "$@" >/dev/full',
+    "sh",
+    process.execPath,
+    CLI,
+    "plan",
+    "Add notes",
+    "--dry-run",
+    "--json",
+  ];
+  expect(spawnSync("sh", args, { cwd, env: ISOLATED_GIT_ENV, encoding: "utf8" })).toMatchObject({
+    status: 3,
+    stderr: expect.stringMatching(/^plan-council: Could not write to standard output .*\n$/),
+  });
+});
+
+test("a brief ranks the same files whatever its line ends, and with a byte order mark", async () => {
+  const { dir: cwd } = makeRepo(DEMO_REPO);
+  const brief = "# Export\n\nThe store keeps links.\nThe server redirects, and counts visits in the store.\n";
+  const [usual, ...others] = await Promise.all(
+    [brief, brief.replaceAll("\n", "\r"), `\ufeff${brief.replaceAll("\n", "\r\n")}`].map(async (input) => {
+      const { stdout, stderr } = await dryRun(["--file", "-", "--json"], { cwd, input });
+      return { stdout, stderr };
+    }),
+  );
+  expect(JSON.parse(usual.stdout).relevantFiles).toContain("scripts/export.js");
+  expect(others).toEqual([usual, usual]);
 });
 
 test("a status.yaml that is damaged or newer is refused by name, and never overwritten", async () => {

@@ -1,10 +1,10 @@
-import { symlinkSync } from "node:fs";
+import { rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { cli } from "../support/doors.ts";
 import { page, textsOf } from "../support/page.ts";
 import { DEMO_REPO, DEMO_REQUEST, panel, plan, planStep, toolsThen } from "../support/replies.ts";
-import { makeRepo, tempDir } from "../support/repos.ts";
+import { makeRepo, partialClone, tempDir } from "../support/repos.ts";
 import { standInModel } from "../support/world.ts";
 
 const PLAN = ["plan", "Add notes", "--id", "a"];
@@ -43,6 +43,29 @@ test("a session runs in a bare repository whose path has spaces", async () => {
   const { exitCode, stdout } = await cli([...PLAN, "--repo", dir], { model: await standInModel() });
   expect(exitCode).toBe(0);
   expect(stdout).toContain(`git -C '${dir}' show plan/session-a:`);
+});
+
+test("where git finds no bare repository by itself, --repo names one, and being in one is not enough", async () => {
+  const dir = bareCopy(makeRepo(DEMO_REPO));
+  const env = {
+    GIT_CONFIG_COUNT: "1",
+    GIT_CONFIG_KEY_0: "safe.bareRepository",
+    GIT_CONFIG_VALUE_0: "explicit",
+  };
+  expect((await cli([...PLAN, "--repo", dir], { env, model: await standInModel() })).exitCode).toBe(0);
+  expect((await cli(["show"], { env, cwd: dir })).stderr).toContain("Give its path with --repo");
+});
+
+test("a session runs in a partial clone that is offline, and lacks an earlier plan too", async () => {
+  const source = makeRepo(DEMO_REPO);
+  source.commit({ ".plans/session-1/status.yaml": "format: 2\n" });
+  const cwd = partialClone(source, "src");
+  rmSync(source.dir, { recursive: true });
+  const { exitCode, stderr } = await cli(PLAN, { cwd, model: await standInModel() });
+  expect([exitCode, stderr]).toEqual([
+    0,
+    expect.stringMatching(/lacks the contents of .*scripts\/export\.js/),
+  ]);
 });
 
 test("a repository with no commits gets a clear message", async () => {

@@ -47,6 +47,21 @@ test("the same request, started twice at once, makes two whole sessions", async 
   expect(steps(one.branch).sort()).toEqual(steps(other.branch).sort());
 });
 
+test("plans and councils that start at once get an id each", async () => {
+  const { options } = await desk();
+  const stop = new AbortController();
+  const service = new Service(
+    options.repo,
+    runtimeFrom(options.env, "", { report() {}, signal: stop.signal }),
+  );
+  const started = await Promise.all(
+    ["plan", "council", "plan", "council"].map((kind) => service.start({ kind, text: "Add notes" })),
+  );
+  stop.abort();
+  await Promise.all(started.map((ref) => service.wait(ref)));
+  expect(new Set(started.map(({ id }) => id)).size).toBe(4);
+});
+
 test("of two starts at once with one id, one is refused and spends nothing", async () => {
   const { git, model, options } = await desk();
   const briefs = ["Add notes", "Add tags"];

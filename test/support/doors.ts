@@ -6,12 +6,13 @@ import { parse } from "yaml";
 import { ISOLATED_GIT_ENV, tempDir } from "./repos.ts";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+export const CLI = join(ROOT, "dist/doors/cli/main.js");
 const ACTION = parse(readFileSync(join(ROOT, "action.yml"), "utf8"));
 
 /** The built CLI as a process. With no model it has no key either, so it can reach nothing. */
 export function cli(args: string[], { model = undefined, env = {}, ...options } = {}) {
   const credentials = model && { ANTHROPIC_API_KEY: model.apiKey, ANTHROPIC_BASE_URL: model.url };
-  return execa(process.execPath, [join(ROOT, "dist/doors/cli/main.js"), ...args], {
+  return execa(process.execPath, [CLI, ...args], {
     env: { ...ISOLATED_GIT_ENV, ...credentials, ...env },
     extendEnv: false,
     reject: false,

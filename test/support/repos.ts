@@ -62,3 +62,20 @@ export function makeRepo(source: Record<string, string | Buffer> | string): Test
   commit(typeof source === "string" ? {} : source, "Initial commit");
   return { dir, git, commit };
 }
+
+/** The folder of a sparse clone that holds the contents of the top-level files and of one folder, and no others. */
+export function partialClone(source: TestRepo, folder: string, filter = "blob:none"): string {
+  const dir = tempDir();
+  source.git("config", "uploadpack.allowFilter", "true");
+  source.git(
+    "clone",
+    "--quiet",
+    "--sparse",
+    `--filter=${filter}`,
+    "--origin=up",
+    `file://${source.dir}`,
+    dir,
+  );
+  source.git("-C", dir, "sparse-checkout", "set", folder);
+  return dir;
+}

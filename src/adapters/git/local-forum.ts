@@ -1,8 +1,8 @@
 import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
-import { dirname, resolve } from "node:path";
+import { dirname } from "node:path";
 import type { Facts, Forum } from "../../engine/forum.ts";
 import { unrecordedIn } from "../../engine/spend.ts";
-import type { Git } from "./git.ts";
+import { type Git, ownFile } from "./git.ts";
 import { mergeBase, pathsBetween } from "./history.ts";
 
 export interface LocalPlace {
@@ -30,8 +30,7 @@ export async function localFacts(
 
 /** Nobody watches a local branch. What could not be committed to it waits in a file among git's own. */
 export async function localForum(git: Git, place: LocalPlace, answer: Forum["answer"]): Promise<Forum> {
-  const common = await git.run(["rev-parse", "--git-common-dir"]);
-  const file = resolve(git.dir, common, "plan-council", `${place.folder.split("/").at(-1)}.json`);
+  const file = await ownFile(git, `${place.folder.split("/").at(-1)}.json`);
   return {
     open: async () => {},
     read: async () => ({

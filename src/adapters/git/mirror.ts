@@ -4,9 +4,8 @@ import { Problem } from "../../engine/errors.ts";
 import type { Clock } from "../../engine/ports.ts";
 import { systemClock } from "../clock.ts";
 import { type Git, isSha, openGit } from "./git.ts";
-import { GitFailure, run } from "./process.ts";
+import { FETCH_TIMEOUT_MS, GitFailure, run } from "./process.ts";
 
-const FETCH_TIMEOUT_MS = 10 * 60_000;
 const TRIES = 4;
 
 /** What another try will not change. Git has no codes, and a connection can fail in many more words. */
@@ -29,7 +28,7 @@ export interface Mirror {
 /** A bare repository at `dir`, made if absent, that holds single commits of the one at `url`. */
 export async function openMirror({ dir, url, token, clock = systemClock }: MirrorOptions): Promise<Mirror> {
   // Harmless on an existing mirror, and it completes one that a crash left half made.
-  await run(".", ["init", "--quiet", "--bare", "--template=", resolve(dir)]);
+  await run(".", ["init", "--quiet", "--bare", "--template=", "--object-format=sha1", resolve(dir)]);
   const git = await openGit(dir);
   // Two shallow fetches at once would fight over git's lock.
   const queue = new PQueue({ concurrency: 1 });
@@ -107,9 +106,13 @@ function fetchEnv(url: string, basic: string): Record<string, string> {
     [`url.${url}.insteadOf`, url],
     // Only version 2 serves a commit that is not the tip of a ref.
     ["protocol.version", "2"],
+    // Many an old repository fails these checks, which guard a checkout, and we make none.
+    ["fetch.fsckObjects", "false"],
   ] as const;
+  // The user's environment may hold settings of this kind too, and ours go after them.
+  const given = Number(process.env.GIT_CONFIG_COUNT) || 0;
   const env: Record<string, string> = {
-    GIT_CONFIG_COUNT: String(config.length),
+    GIT_CONFIG_COUNT: String(given + config.length),
     GIT_ASKPASS: "",
     // Traces can record headers, settings and variables.
     GIT_TRACE_REDACT: "1",
@@ -118,8 +121,8 @@ function fetchEnv(url: string, basic: string): Record<string, string> {
     GIT_TRACE2_PERF: "0",
   };
   for (const [index, [key, value]] of config.entries()) {
-    env[`GIT_CONFIG_KEY_${index}`] = key;
-    env[`GIT_CONFIG_VALUE_${index}`] = value;
+    env[`GIT_CONFIG_KEY_${given + index}`] = key;
+    env[`GIT_CONFIG_VALUE_${given + index}`] = value;
   }
   return env;
 }

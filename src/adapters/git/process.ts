@@ -2,6 +2,8 @@ import { execa, type Result } from "execa";
 import { Problem, UsageProblem } from "../../engine/errors.ts";
 import { ENV, withDefaults } from "./defaults.ts";
 
+export const FETCH_TIMEOUT_MS = 10 * 60_000;
+
 export interface RunOptions {
   input?: string | Uint8Array;
   /** Extra "key=value" settings. They show in the process's arguments, so never a secret. */

@@ -2,8 +2,9 @@ import type { Files } from "../../engine/branch.ts";
 import { MAX_FILE_BYTES, type Repo } from "../../engine/repo.ts";
 import { decode } from "./bytes.ts";
 import type { Git } from "./git.ts";
-import { isBinary, listTree, readBlobs, type TreeEntry } from "./objects.ts";
+import { isBinary, readBlobs } from "./objects.ts";
 import { searchTree } from "./search.ts";
+import { listTree, type TreeEntry } from "./tree.ts";
 
 /** GitHub's own limit, so nothing that a session wrote can be over it. */
 const MAX_FOLDER_FILE_BYTES = 100 * 1024 * 1024;

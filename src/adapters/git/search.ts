@@ -3,9 +3,10 @@ import { type Match, RECORDS, type Repo, type Search } from "../../engine/repo.t
 import { escapeRegExp, REDACTED } from "../../text/credentials.ts";
 import { ByteReader, decode, NEWLINE, NUL } from "./bytes.ts";
 import type { Git } from "./git.ts";
-import type { TreeEntry } from "./objects.ts";
+import { streamOffline } from "./partial.ts";
 import { patternFault } from "./pattern.ts";
 import { GitFailure, stream } from "./process.ts";
+import type { TreeEntry } from "./tree.ts";
 
 const TIMEOUT_MS = 10_000;
 const MAX_EXCLUDES = 100;
@@ -79,10 +80,11 @@ function pathspecs({ tree, readable }: Scope, under: string): string[] | undefin
   ];
 }
 
-function grep({ gitDir }: Git, scope: Scope, { pattern, regex }: Search, paths: string[]) {
+function grep(git: Git, scope: Scope, { pattern, regex }: Search, paths: string[]) {
   const flags = ["-z", "-I", "--ignore-case", "--line-number", "--column", "--full-name", "--no-textconv"];
   const args = ["grep", ...flags, regex ? "-E" : "-F", "-e", pattern, scope.commit, "--", ...paths];
-  return stream(gitDir, args, {
+  const { gitDir } = git;
+  const options = {
     timeoutMs: scope.timeoutMs ?? TIMEOUT_MS,
     config: ["grep.threads=4"],
     // Git would take .gitattributes from the work tree or the index, and skip text marked "-diff".
@@ -93,7 +95,9 @@ function grep({ gitDir }: Git, scope: Scope, { pattern, regex }: Search, paths: 
       GIT_WORK_TREE: gitDir,
       GIT_INDEX_FILE: join(gitDir, "no-such-index"),
     },
-  });
+  };
+  const isWhole = !scope.tree.some(({ kind }) => kind === "absent");
+  return isWhole ? stream(gitDir, args, options) : streamOffline(git, args, options);
 }
 
 /**

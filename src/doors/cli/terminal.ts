@@ -10,7 +10,7 @@ import { wrapped } from "./wrap.ts";
 export interface Terminal {
   env: Environment;
   stdin: NodeJS.ReadableStream;
-  stdout: NodeJS.WriteStream;
+  stdout: NodeJS.WritableStream & { isTTY?: boolean; columns?: number };
   stderr: NodeJS.WriteStream;
   /** Starts listening for Ctrl-C. Until then, it simply ends the process. */
   shutdown(): AbortSignal;

@@ -1,5 +1,5 @@
 import type { Mirror } from "../../adapters/git/mirror.ts";
-import { listTree } from "../../adapters/git/objects.ts";
+import { listTree } from "../../adapters/git/tree.ts";
 import { githubBranch } from "../../adapters/github/branch.ts";
 import type { Connection } from "../../adapters/github/client.ts";
 import type { Base } from "../../adapters/github/facts.ts";

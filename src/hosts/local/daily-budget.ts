@@ -1,5 +1,6 @@
 import type { Git } from "../../adapters/git/git.ts";
-import { listTree, readBlobs } from "../../adapters/git/objects.ts";
+import { readBlobs } from "../../adapters/git/objects.ts";
+import { listTree } from "../../adapters/git/tree.ts";
 import { refuseIfDaySpent, type StatusCopy } from "../../engine/daily-budget.ts";
 import { STATUS_FILE } from "../../engine/session.ts";
 import { PROTOCOLS } from "../../protocols/index.ts";

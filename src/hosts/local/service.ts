@@ -17,6 +17,7 @@ import { findSession, lookUp, type Named, sessionsIn } from "./archive.ts";
 import { configAt, openLocal, whoAmI } from "./clone.ts";
 import { checked, type Listed, Ref, type Start, Steer, type Story } from "./contract.ts";
 import { requireDailyBudget } from "./daily-budget.ts";
+import { isTaken, openWithNewId } from "./ids.ts";
 import { readStart, titleOf } from "./request.ts";
 import { advanceLocally, answerLocally, isAlive, type LocalSession, type LocalSetting } from "./runner.ts";
 import { localSequel } from "./sequel.ts";
@@ -54,19 +55,20 @@ export class Service {
     const request = { by: await whoAmI(git), title: titleOf(text), text, base, seats, config };
     const cause = { id: `cli-${randomUUID()}`, at: runtime.clock.now().toISOString() };
 
-    for (let nth = 1; ; nth++) {
-      const id = asked.id ?? `${cause.at.slice(0, 10).replaceAll("-", "")}-${nth}`;
-      // All protocols draw on one set of ids, so that an id alone names a session.
-      if (!(await sessionsIn(git)).some((other) => other.id === id)) {
-        const change = async () => protocol.open({ ...request, id });
-        const opened = await this.#open({ git, config, runtime }, { protocol, id, base }, { cause, change });
-        if (opened) return { id, kind: protocol.name };
-      }
-      if (asked.id)
-        throw new UsageProblem(
-          `Session ${id} exists. Continue it with "plan-council resume ${id}", or choose another --id.`,
-        );
-    }
+    const open = (id: string) =>
+      this.#open(
+        { git, config, runtime },
+        { protocol, id, base },
+        { cause, change: async () => protocol.open({ ...request, id }) },
+      );
+
+    const { id } = asked;
+    if (id === undefined)
+      return { id: await openWithNewId(git, cause.at.slice(0, 10), open), kind: protocol.name };
+    if (!(await isTaken(git, id)) && (await open(id))) return { id, kind: protocol.name };
+    throw new UsageProblem(
+      `Session ${id} exists. Continue it with "plan-council resume ${id}", or choose another --id.`,
+    );
   }
 
   /** A command that cannot be followed is told by `wait`. */

@@ -136,3 +136,35 @@ test("the token does not follow a redirect", async () => {
   await expect(mirror.fetch(one)).rejects.toThrow(/301/);
   expect(other.requests).toBe(0);
 });
+
+test.each([
+  ["refuses to find bare repositories", "[safe]\nbareRepository = explicit", {}],
+  [
+    "makes new repositories with SHA-256",
+    "[init]\ndefaultObjectFormat = sha256",
+    { GIT_DEFAULT_HASH: "sha256" },
+  ],
+  ["refuses old, ill-formed objects", "[transfer]\nfsckObjects = true\n[fetch]\nfsckObjects = true", {}],
+])("a mirror works where git %s", async (_, config, env) => {
+  const { source, two, options, scratch, userConfig } = await setUp();
+  const text = source.git("cat-file", "commit", two).replace(/[+-]\d{4}$/m, "+051800");
+  writeFileSync(join(scratch, "commit"), `${text}\n`);
+  const odd = source.git("hash-object", "-w", "-t", "commit", "--literally", join(scratch, "commit"));
+  source.git("update-ref", "HEAD", odd);
+  userConfig(config);
+  for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
+
+  const mirror = await openMirror({ ...options, dir: join(scratch, "new.git") });
+  await mirror.fetch(odd);
+  const repo = repoAt(mirror.git, odd, () => false);
+  expect(await repo.read("a")).toBe("2");
+  expect((await repo.search({ pattern: "2", regex: false, under: "", limit: 1 })).matches).toHaveLength(1);
+});
+
+test("settings that git is given in the environment reach a fetch too", async () => {
+  const { one, mirror } = await setUp();
+  vi.stubEnv("GIT_CONFIG_COUNT", "1");
+  vi.stubEnv("GIT_CONFIG_KEY_0", "protocol.http.allow");
+  vi.stubEnv("GIT_CONFIG_VALUE_0", "never");
+  await expect(mirror.fetch(one)).rejects.toThrow("not allowed");
+});

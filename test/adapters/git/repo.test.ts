@@ -73,12 +73,14 @@ test("links, submodules, binary and huge files are listed but never read or sear
   });
 });
 
-test("the tree is listed once, and a scan is one process", async () => {
+test("the tree is counted and listed once, and a scan is one process", async () => {
   const git = await openGit(makeRepo({ a: "a", b: "b" }).dir);
   const [run, stream] = [vi.spyOn(git, "run"), vi.spyOn(git, "stream")];
   const repo = repoAt(git, "HEAD", () => false);
   await Promise.all([repo.entries(), repo.entries(), scanned(repo, ["a", "b"])]);
   expect([...run.mock.calls, ...stream.mock.calls].map(([[command]]) => command)).toEqual([
+    "config",
+    "ls-tree",
     "ls-tree",
     "cat-file",
   ]);

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { openGit } from "../../../src/adapters/git/git.ts";
-import { listTree } from "../../../src/adapters/git/objects.ts";
 import { repoAt } from "../../../src/adapters/git/repo.ts";
 import { searchTree } from "../../../src/adapters/git/search.ts";
+import { listTree } from "../../../src/adapters/git/tree.ts";
 import type { Search } from "../../../src/engine/repo.ts";
 import { makeRepo, tempDir } from "../../support/repos.ts";
 

@@ -40,6 +40,18 @@ test("an issue becomes a merged plan, and only --again pays for another", async 
   });
 });
 
+test.each([
+  ["transferred", (w) => w.repo.transferIssue(1, "acme/other#2"), /has moved to \S+\/acme\/other\/issues\/2/],
+  ["deleted", (w) => w.repo.deleteIssue(1), /There is no issue acme\/shop#1/],
+])("an issue that was %s is not planned where it used to be", async (_, happen, message) => {
+  const w = await world();
+  const other = await w.github.createRepo({ name: "other", files: { "README.md": "Hello" } });
+  for (const repo of [other, other, w.repo]) repo.openIssue({ title: "Another matter" });
+  happen(w);
+  expect(await laptop(w).run(PLAN)).toMatchObject({ exitCode: 2, stderr: expect.stringMatching(message) });
+  expect(w.asked()).toEqual([]);
+});
+
 test("--dry-run reads the issue and its comments, needs no key, and writes nothing", async () => {
   const w = await world({ issue: { title: "Fix the export", body: "scripts/export.js drops a line." } });
   const { run } = laptop(w);

@@ -202,6 +202,12 @@ test.each([
 );
 
 describe("rules", () => {
+  test("a branch named plan is a problem, since no session's can be made beside it", async () => {
+    const { w, examine } = await clinic();
+    w.repo.git("branch", "plan");
+    expect((await examine()).of("problem rules")).toEqual(like("The branch plan is in the way"));
+  });
+
   const strict = {
     requiredApprovals: 1,
     requiredStatuses: ["ci", "plan-council/audit"],

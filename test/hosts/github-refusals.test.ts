@@ -100,6 +100,19 @@ describe("a session's branch", () => {
     },
   );
 
+  test("that is given a huge file fails by the file's name, and goes on once it is removed", async () => {
+    const w = await quick();
+    const path = `${w.folder}/dump.sql`;
+    const push = (content: string | null) => w.repo.push({ branch: w.branch, files: { [path]: content } });
+    w.model.respond = panel({ strategy: meanwhile(() => push("A line.\n".repeat(2 ** 21))) });
+    await expect(w.label()).rejects.toThrow(`${path} has 16 MiB`);
+    expect(w.status()).toContain("### Failed");
+    push(null);
+    w.model.respond = panel();
+    await w.say("/plan resume");
+    expect(w.status()).toContain("### Merged");
+  });
+
   test("that is deleted in mid-run stays deleted, and the label that is advised starts afresh", async () => {
     const w = await quick();
     w.model.respond = panel({ audit: meanwhile(() => w.repo.git("branch", "-D", w.branch)) });

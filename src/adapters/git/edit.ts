@@ -48,10 +48,13 @@ export async function editAt(
   }
 
   if (spans.length === 0) return undefined;
-  const flags = ["diff-tree", "-r", "--no-renames", `--relative=${folder}/`];
-  const patches = await Promise.all(spans.map(({ from, to }) => git.run([...flags, "-p", from, to, "--"])));
+  const flags = ["diff-tree", "-r", "-p", "--no-renames", `--relative=${folder}/`];
+  // A huge file that has come and gone is named, and not spelt out.
+  const between = (from: string, to: string): Promise<string> =>
+    git.run([...flags, from, to, "--"], { config: ["core.bigFileThreshold=1m"] });
+  const patches = await Promise.all(spans.map(({ from, to }) => between(from, to)));
   // Whoever puts back what a bot changed asks for nothing new.
-  const changed = (await git.run([...flags, "-p", at, sha, "--"])).split("\n");
+  const changed = (await between(at, sha)).split("\n");
   const diff = patches
     .filter(Boolean)
     .join("\n")

@@ -1,4 +1,5 @@
 import type { Files } from "../../engine/branch.ts";
+import { Problem } from "../../engine/errors.ts";
 import { MAX_FILE_BYTES, type Repo } from "../../engine/repo.ts";
 import { decode } from "./bytes.ts";
 import type { Git } from "./git.ts";
@@ -6,8 +7,9 @@ import { isBinary, readBlobs } from "./objects.ts";
 import { searchTree } from "./search.ts";
 import { listTree, type TreeEntry } from "./tree.ts";
 
-/** GitHub's own limit, so nothing that a session wrote can be over it. */
-const MAX_FOLDER_FILE_BYTES = 100 * 1024 * 1024;
+const MIB = 2 ** 20;
+/** A session's folder is held in memory. What we write there is a small part of this. */
+const MOST_FOLDER_BYTES = 16 * MIB;
 
 interface Options {
   /** The commit's tree, where it has been listed already. */
@@ -94,7 +96,13 @@ function changedLines(before: string, after: string): Map<number, string> {
 export async function readFolder(git: Git, commit: string, folder: string): Promise<Files> {
   const prefix = folder.replace(/\/*$/, "/");
   const tree = await listTree(git, commit, prefix);
-  const blobs = tree.filter(({ kind, bytes }) => kind !== "submodule" && bytes <= MAX_FOLDER_FILE_BYTES);
+  if (tree.reduce((sum, { bytes }) => sum + bytes, 0) > MOST_FOLDER_BYTES) {
+    const { path, bytes } = tree.reduce((a, b) => (b.bytes > a.bytes ? b : a));
+    throw new Problem(
+      `${path} has ${Math.ceil(bytes / MIB)} MiB, and a session's folder may hold ${MOST_FOLDER_BYTES / MIB} MiB in all. Commit its removal, then resume.`,
+    );
+  }
+  const blobs = tree.filter(({ kind }) => kind !== "submodule");
   const texts = new Map<TreeEntry, string>();
   for await (const { entry, content } of readBlobs(git, blobs)) {
     const text = decode(content);

@@ -29,7 +29,7 @@ export async function createBranch(repository: Repository, name: string, sha: st
 }
 
 /** Git keeps branches as files, so `plan` and `plan/x` cannot both exist. */
-async function obstacleTo(repository: Repository, name: string): Promise<string | undefined> {
+export async function obstacleTo(repository: Repository, name: string): Promise<string | undefined> {
   const others = await repository.branchesFrom(name.replace(/\/.*/, ""));
   const other = others.find((one) => name.startsWith(`${one}/`) || one.startsWith(`${name}/`));
   return (

@@ -9,6 +9,7 @@ import { scrubber } from "../../text/index.ts";
 import { type Environment, runtimeFrom, secretsIn, shutdownSignal } from "../environment.ts";
 import { onGitHub } from "../github.ts";
 import { lineFor, oneLine } from "../lines.ts";
+import { useProxy } from "../proxy.ts";
 import { doctor } from "./doctor.ts";
 import { withInputs } from "./inputs.ts";
 import { conclude } from "./outputs.ts";
@@ -42,6 +43,7 @@ function inJob<T>(env: Environment, job: (runtime: GitHubRuntime) => Promise<T>)
 
 const env = withInputs(process.env);
 try {
+  await useProxy(env);
   await act(env);
 } catch (error) {
   core.setFailed(oneLine(scrubber({ secrets: secretsIn(env), roots: [] })(messageOf(error))));

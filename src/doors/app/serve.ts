@@ -4,6 +4,7 @@ import { RequestError } from "@octokit/request-error";
 import type { Logger, Probot } from "probot";
 import { messageOf, UsageProblem } from "../../engine/errors.ts";
 import { type Environment, modelFrom, secretsIn } from "../environment.ts";
+import { useProxy } from "../proxy.ts";
 import { queueDeliveries } from "./deliveries.ts";
 import { listenAsWorker, listenForWebhooks, operatorRoutes } from "./http.ts";
 import { Installations, probotFor } from "./installations.ts";
@@ -21,6 +22,7 @@ import { startThread } from "./thread.ts";
 export async function serve(given: Environment, role: Role, stopping: AbortSignal): Promise<void> {
   const stopped = once(stopping, "abort");
   const env = await withDotEnv(given);
+  await useProxy(env);
   const settings = settingsFrom(env);
   const registration = registrationIn(env, settings);
   const secrets = [...secretsIn(env), registration?.privateKey ?? ""];

@@ -1,6 +1,7 @@
 import { parentPort, workerData } from "node:worker_threads";
 import { createBirpc } from "birpc";
 import { modelFrom } from "../environment.ts";
+import { useProxy } from "../proxy.ts";
 import { Installations, probotFor } from "./installations.ts";
 import { logTo } from "./log.ts";
 import { Mirrors } from "./mirrors.ts";
@@ -8,6 +9,7 @@ import type { MainCalls, ThreadCalls, ThreadData } from "./thread.ts";
 import { workerOf } from "./worker.ts";
 
 const { env, settings, registration, secrets, cacheDir }: ThreadData = workerData;
+await useProxy(env);
 const stopping = new AbortController();
 
 const main = createBirpc<MainCalls, ThreadCalls>(

@@ -6,6 +6,7 @@ import { planning } from "../../protocols/planning/protocol.ts";
 import { AskedDepth, Depth } from "../../protocols/planning/state.ts";
 import { terminal as safe, scrubber } from "../../text/index.ts";
 import { secretsIn } from "../environment.ts";
+import { useProxy } from "../proxy.ts";
 import { DEMOS, demo } from "./demo.ts";
 import { doctor } from "./doctor.ts";
 import { init } from "./init.ts";
@@ -159,6 +160,7 @@ export function program(terminal: Terminal, exit: (code: number) => void): Comma
 export async function cli(args: readonly string[], terminal: Terminal): Promise<number> {
   let code = EXIT.passed;
   try {
+    await useProxy(terminal.env);
     await program(terminal, (given) => {
       code = given;
     }).parseAsync(args, { from: "user" });

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { GitHub, hasStatus, type RepoName, unlessMissing } from "../../adapters/github/client.ts";
+import { GitHub, hasStatus, type RepoName, unless } from "../../adapters/github/client.ts";
 import { Issue } from "../../adapters/github/events.ts";
 import { mergedPull } from "../../adapters/github/pull.ts";
 import { Repository, type User } from "../../adapters/github/repository.ts";
@@ -85,12 +85,16 @@ async function readIssue(
 ): Promise<{ issue: Issue; readAt: string | undefined }> {
   const { octokit, repo } = repository.github;
   const name = `${repo.owner}/${repo.repo}`;
-  const found = await unlessMissing(octokit.rest.issues.get({ ...repo, issue_number: number }));
+  const found = await unless([404, 410], octokit.rest.issues.get({ ...repo, issue_number: number }));
   if (!found) {
     throw new UsageProblem(
       `There is no issue ${name}#${number} that GITHUB_TOKEN may see. Check the name, and the token's repositories.`,
     );
   }
+  // GitHub redirects to a transferred issue, whose new number means another one here.
+  const { html_url: address } = found.data;
+  if (!address.startsWith(`${(await repository.about()).htmlUrl}/`))
+    throw new UsageProblem(`${name}#${number} has moved to ${address}. Give that address.`);
   if (found.data.pull_request)
     throw new UsageProblem(`${name}#${number} is a pull request. Name the issue that is to be planned.`);
   // Only those who may write are told who may.

@@ -1,6 +1,8 @@
+import { obstacleTo } from "../../adapters/github/new-branch.ts";
 import type { Repository } from "../../adapters/github/repository.ts";
 import { mergeMethods, protectionOf, type Rule, rulesOn } from "../../adapters/github/rules.ts";
 import type { Config } from "../../config/config.ts";
+import { PROTOCOLS } from "../../protocols/index.ts";
 import { branchOf } from "../../protocols/planning/files.ts";
 import { type Finding, ok, problem, unchecked, warning } from "./finding.ts";
 
@@ -41,6 +43,10 @@ export async function ruleFindings(
     ...methodFindings(base, await mergeMethods(repository, rules)),
     ...branchFindings((await rulesOn(repository, branchOf("1"))) ?? []),
   ];
+  for (const protocol of PROTOCOLS) {
+    const obstacle = await obstacleTo(repository, protocol.branchOf("*"));
+    if (obstacle) findings.push(problem("rules", obstacle));
+  }
   if (!rulesets)
     findings.push(unchecked("rules", `The token may not read rulesets. See them at ${page}/rules`));
   if (!classic.whole) {

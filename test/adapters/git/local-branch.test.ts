@@ -37,6 +37,15 @@ async function setUp() {
 const outside = async (git, commit: string, sha: string) =>
   (await localFacts(git, { folder, base: { commit } }, sha)).outside;
 
+test("with signoff, a commit ends with its author's name", async () => {
+  const { repo, git, base } = await setUp();
+  const files = new Map([["a.md", "A"]]);
+  const branch = localBranch(git, { name, folder, base, signoff: true });
+  await branch.commit({ parent: undefined, files, subject: "Step", body: "Plan-Step: a" });
+  const log = (format: string) => repo.git("log", "-1", `--format=${format}`, name).trim();
+  expect(log("%(trailers)")).toBe(`Plan-Step: a\nSigned-off-by: ${log("%an <%ae>")}`);
+});
+
 test("a new branch starts at the base, and later commits add, change and delete files", async () => {
   const { repo, git, base, branch, commit } = await setUp();
   expect(await branch.load()).toBeUndefined();

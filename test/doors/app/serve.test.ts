@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { until } from "../../support/app.ts";
 import { appWorld, gate } from "../../support/app-world.ts";
-import { panel } from "../../support/replies.ts";
+import { meanwhile, panel } from "../../support/replies.ts";
 import { tempDir } from "../../support/repos.ts";
 
 test("a signed label, delivered twice, becomes one merged plan at full depth, and the logs and metrics tell of it", async () => {
@@ -56,6 +56,16 @@ test("with depth: quick in the config, a label becomes a merged plan by one auth
   expect(repo.git("show", "main:.plans/session-1/master-plan.md")).toContain("Write notes");
   expect(lights()).toEqual(["success", "success"]);
   expect(server.errors()).toEqual([]);
+});
+
+test("a session that meets the end of the hourly allowance is queued for when that is over", async () => {
+  const { start, label, github, model } = await appWorld({ config: "depth: quick\n" });
+  const server = await start();
+  model.respond = panel({ strategy: meanwhile(() => github.useUp(["rest"], Date.now() + 20 * 60_000)) });
+  await server.deliver("issues", label());
+  const failed = () => server.errors().find(({ msg }) => msg.startsWith("The job failed"));
+  await until("the job has failed", failed);
+  expect(Number(/again in (\d+) s/.exec(failed().msg)?.[1])).toBeGreaterThan(19 * 60);
 });
 
 test("a signed comment becomes a council, which takes its decision from later comments", async () => {

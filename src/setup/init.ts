@@ -8,7 +8,7 @@ import { starter } from "../adapters/templates.ts";
 import { CONFIG_PATHS, loadConfig } from "../config/config.ts";
 import { Problem, UsageProblem } from "../engine/errors.ts";
 import { readLocal } from "../hosts/local/clone.ts";
-import { PLACEHOLDER, WORKFLOW_PATHS, workflowText } from "./workflow.ts";
+import { ownAction, PLACEHOLDER, WORKFLOW_PATHS, workflowText } from "./workflow.ts";
 
 interface Written {
   path: string;
@@ -31,11 +31,12 @@ export interface Setup {
 /** Writes what is missing, here and on GitHub, and of what is there changes only our own placeholder. */
 export async function setUp(
   git: Git,
-  uses: string | undefined,
+  asked: string | undefined,
   repository: Repository | undefined,
 ): Promise<Setup> {
   if (git.dir === git.gitDir)
     throw new UsageProblem("This repository has no work tree. Run init in a clone.");
+  const uses = asked ?? ownAction();
   if (uses !== undefined && !/^[\w-]+\/[\w./-]+@[\w./-]+$/.test(uses))
     throw new UsageProblem("--uses must look like owner/repo@ref, where ref is a branch, a tag or a commit.");
 

@@ -4,12 +4,21 @@ import { PERMISSIONS, type Permission } from "../adapters/github/permissions.ts"
 import { starter } from "../adapters/templates.ts";
 import { DEFAULT_LABEL } from "../config/config.ts";
 import { messageOf, UsageProblem } from "../engine/errors.ts";
+import { PACKAGE } from "./package.ts";
 
 const WORKFLOW_PATH = ".github/workflows/plan-council.yml";
 export const WORKFLOW_PATHS = [WORKFLOW_PATH, WORKFLOW_PATH.replace(/yml$/, "yaml")];
 
-/** The template's `uses:` names no real account until Plan Council has a home, and none can take this name. */
+/** Stands for the account in the template, and in package.json until Plan Council has a home. None can take it. */
 export const PLACEHOLDER = "YOUR_ACCOUNT";
+
+/** This version's own Action; undefined while the package names no real repository. */
+export function ownAction(): string | undefined {
+  const { repository, version } = PACKAGE;
+  const address = typeof repository === "string" ? repository : repository.url;
+  const name = /([\w-]+\/[\w.-]+?)(\.git)?$/.exec(address)?.[1];
+  return name && !name.startsWith(`${PLACEHOLDER}/`) ? `${name}@v${version}` : undefined;
+}
 
 const Permissions = z.union([z.string(), z.record(z.string(), z.unknown())]).nullish();
 const Step = z.object({ uses: z.string().default(""), with: z.record(z.string(), z.unknown()).nullish() });

@@ -1,10 +1,11 @@
-import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { execaNode } from "execa";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { action, cli } from "../support/doors.ts";
 import { laptop } from "../support/laptop.ts";
-import { makeRepo, tempDir } from "../support/repos.ts";
+import { ISOLATED_GIT_ENV, makeRepo, tempDir } from "../support/repos.ts";
 import { world } from "../support/world.ts";
 
 const WORKFLOW = ".github/workflows/plan-council.yml";
@@ -45,6 +46,25 @@ test("a later --uses replaces the placeholder and nothing else, and leaves a rea
   expect(stdout).not.toMatch(/cannot run yet|not applied/);
   await cli(["init", "--uses", "other/plan-council@v2"], { cwd });
   expect(read(cwd, WORKFLOW)).toBe(edited.replace(/YOUR_ACCOUNT\S+/, "acme/plan-council@v1"));
+});
+
+test("once package.json names a real repository, the workflow runs this version's tag there", async () => {
+  const installed = tempDir();
+  for (const folder of ["dist", "templates"]) cpSync(folder, join(installed, folder), { recursive: true });
+  symlinkSync(resolve("node_modules"), join(installed, "node_modules"));
+  const repository = { url: "git+https://github.com/acme/plan.council.git" };
+  writeFileSync(
+    join(installed, "package.json"),
+    JSON.stringify({ type: "module", version: "1.2.3", repository }),
+  );
+  const { dir: cwd } = makeRepo({ "src/a.js": "" });
+  const { stdout } = await execaNode(join(installed, "dist/doors/cli/main.js"), ["init"], {
+    cwd,
+    env: ISOLATED_GIT_ENV,
+    extendEnv: false,
+  });
+  expect(stdout).not.toContain("cannot run yet");
+  expect(parse(read(cwd, WORKFLOW)).jobs.council.steps[0].uses).toBe("acme/plan.council@v1.2.3");
 });
 
 test("it overwrites nothing, under either ending, and follows no link", async () => {

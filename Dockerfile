@@ -2,6 +2,8 @@ FROM node:24-slim AS build
 WORKDIR /opt/plan-council
 COPY package.json package-lock.json .npmrc tsconfig.json ./
 RUN npm ci --ignore-scripts --no-audit --no-fund
+COPY scripts scripts
+COPY templates templates
 COPY src src
 RUN npm run build && npm prune --omit=dev --ignore-scripts --no-audit --no-fund
 

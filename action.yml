@@ -51,10 +51,20 @@ outputs:
     description: What the session has spent on models so far, in dollars.
     value: ${{ steps.run.outputs.cost-usd }}
 
+# This runs the source, for any commit. A release's tag has a bundle instead, which installs nothing.
 runs:
   using: composite
   steps:
-    - uses: actions/setup-node@v6
+    # setup-node changes the PATH for the rest of the job, so the last step puts these links in front again.
+    - id: before
+      run: |
+        links=$(mktemp -d "$RUNNER_TEMP/node.XXXXXX")
+        for name in node npm npx corepack; do
+          if found=$(command -v "$name"); then ln -s "$found" "$links/$name"; fi
+        done
+        echo "links=$links" >> "$GITHUB_OUTPUT"
+      shell: bash
+    - uses: actions/setup-node@249970729cb0ef3589644e2896645e5dc5ba9c38 # v6.5.0
       with:
         node-version: 24
         package-manager-cache: false
@@ -77,3 +87,9 @@ runs:
         INPUT_OPENAI-API-KEY: ${{ inputs.openai-api-key }}
         INPUT_OPENAI-BASE-URL: ${{ inputs.openai-base-url }}
         INPUT_GITHUB-TOKEN: ${{ inputs.github-token }}
+    # On Windows they are copies, and a copy of npm does not run.
+    - if: always() && runner.os != 'Windows'
+      run: echo "$LINKS" >> "$GITHUB_PATH"
+      shell: bash
+      env:
+        LINKS: ${{ steps.before.outputs.links }}

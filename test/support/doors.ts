@@ -7,7 +7,8 @@ import { ISOLATED_GIT_ENV, tempDir } from "./repos.ts";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const CLI = join(ROOT, "dist/doors/cli/main.js");
-const ACTION = parse(readFileSync(join(ROOT, "action.yml"), "utf8"));
+const actionIn = (dir: string) => parse(readFileSync(join(dir, "action.yml"), "utf8"));
+export const ACTION = actionIn(ROOT);
 
 /** The built CLI as a process. With no model it has no key either, so it can reach nothing. */
 export function cli(args: string[], { model = undefined, env = {}, ...options } = {}) {
@@ -22,7 +23,7 @@ export function cli(args: string[], { model = undefined, env = {}, ...options } 
 
 /**
  * The Action's entry as a process, with the inputs mapped as action.yml maps them. Where ACTION_PATH names a
- * production install and ACTION_BIN a folder with Node 24, it runs action.yml's own command there.
+ * production install or a bundle, and ACTION_BIN a folder with Node 24, it runs what the action.yml there says.
  */
 export function action({ github, model, env = {} }, name: string, payload: unknown, given = {}) {
   const dir = tempDir();
@@ -36,11 +37,13 @@ export function action({ github, model, env = {} }, name: string, payload: unkno
   const filled = (value: string) =>
     value.replace(/\$\{\{ inputs\.(\S+) \}\}/, (_, input) => inputs[input] ?? "");
   const { ACTION_PATH, ACTION_BIN, PATH } = process.env;
+  const bundled = ACTION_PATH && actionIn(ACTION_PATH).runs.main;
+  const script = bundled ? `exec node "${join(ACTION_PATH, bundled)}"` : step.run;
   const [program, ...args] = ACTION_PATH
-    ? ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", step.run]
+    ? ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", script]
     : [process.execPath, "dist/doors/action/main.js"];
   const child = execa(program, args, {
-    cwd: ACTION_PATH ?? ROOT,
+    cwd: bundled ? dir : (ACTION_PATH ?? ROOT),
     extendEnv: false,
     reject: false,
     env: {

@@ -231,6 +231,8 @@ test.each([[["rest"]], [["graphql"]], [["rest", "graphql"]]])(
       message: expect.stringContaining(`${new Date(reset).toISOString().slice(11, 16)} UTC`),
       retryAt: new Date(reset),
     });
+    // Either allowance is enough to say so.
+    if (apis.length === 1) expect(w.status()).toMatch(/### Failed[\s\S]*The limit lifts at/);
     w.clock.skip(21 * 60_000);
     await w.redeliver();
     expect(w.status()).toContain("### Merged");
@@ -249,8 +251,11 @@ describe("the request", () => {
     expect(w.file("context.md")).toContain("Comment by `bob` (maintainer)");
   });
 
-  test("is stopped by a maintainer, though a crowd gave commands first", async () => {
-    const w = await quick({ repo: { collaborators: { alice: "write", bob: "write" } } });
+  test("is stopped by a maintainer who looks like an outsider, though a crowd gave commands first", async () => {
+    const w = await quick({
+      settings: { privateMembers: ["bob"] },
+      repo: { collaborators: { alice: "write", bob: "write" } },
+    });
     const crowd = () => {
       for (let nth = 0; nth < 400; nth++) w.repo.comment(2, "/plan revise mine", `fan${nth}`);
       w.repo.comment(2, "/plan stop", "bob");

@@ -1,3 +1,4 @@
+import { retryAtOf } from "../../engine/errors.ts";
 import { GitHubError, unlessMissing } from "./client.ts";
 import { marked, oursAmong, type Post } from "./markers.ts";
 import { isShut } from "./refusal.ts";
@@ -5,7 +6,12 @@ import type { Repository } from "./repository.ts";
 
 interface Comment extends Post {
   id: number;
+  node_id: string;
 }
+
+const UPDATE = `mutation ($id: ID!, $body: String!) {
+  updateIssueComment(input: { id: $id, body: $body }) { clientMutationId }
+}`;
 
 /** The conversation on an issue or a pull request. */
 export class Comments {
@@ -79,17 +85,26 @@ export class Comments {
     const existing = this.#ours ? this.#ours.get(key) : await look();
     if (existing?.body?.trim() === body.trim()) return;
     // Someone may have deleted it since we looked.
-    const updated =
-      existing &&
-      (await unlessMissing(
-        github.once(() => issues.updateComment({ ...github.repo, comment_id: existing.id, body })),
-      ));
-    const { data } =
+    const updated = existing && (await unlessMissing(this.#update(existing, body)));
+    const comment =
       updated ??
-      (await github.once<{ data: Comment }>(
-        () => issues.createComment({ ...github.repo, issue_number: this.number, body }),
-        () => look().then((found) => found && { data: found }),
+      (await github.once<Comment>(
+        async () => (await issues.createComment({ ...github.repo, issue_number: this.number, body })).data,
+        look,
       ));
-    this.#ours?.set(key, data);
+    this.#ours?.set(key, comment);
+  }
+
+  async #update(comment: Comment, body: string): Promise<Comment> {
+    const { github } = this.#repository;
+    const request = { ...github.repo, comment_id: comment.id, body };
+    try {
+      await github.once(() => github.octokit.rest.issues.updateComment(request));
+    } catch (error) {
+      if (!retryAtOf(error)) throw error;
+      // GraphQL has an hourly allowance of its own, by which a session can still say that REST's is used up.
+      await github.once(() => github.graphql(UPDATE, { id: comment.node_id, body }));
+    }
+    return { ...comment, body };
   }
 }

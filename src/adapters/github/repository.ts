@@ -9,12 +9,7 @@ export interface User {
   association?: string | undefined;
 }
 
-/** Writers are among these, unless their membership is private. */
-export function isInsider({ association = "" }: User): boolean {
-  return ["OWNER", "MEMBER", "COLLABORATOR"].includes(association);
-}
-
-/** Anyone can post, and each new author costs a request. Insiders have as many again to themselves. */
+/** Anyone can post, and each new author costs a request. Past this many, only those listed as writers are looked up. */
 const MOST_LOOKUPS = 100;
 
 const VIEWER = "query { viewer { login databaseId } }";
@@ -32,7 +27,7 @@ type Compared = { ahead_by: number; behind_by: number; merge_base_commit: { sha:
 export class Repository {
   readonly github: GitHub;
   readonly #writers = new Map<string, Promise<boolean>>();
-  readonly #lookups = { insiders: 0, others: 0 };
+  #listed: Set<string> | undefined;
   #about: Promise<About> | undefined;
   #author: string | undefined;
 
@@ -77,11 +72,10 @@ export class Repository {
   }
 
   /** Only the permission API knows: `author_association` describes a relationship, not access. */
-  canWrite(user: User): Promise<boolean> {
-    const { login, type, association } = user;
-    if (type === "Bot") return Promise.resolve(false);
-    const crowd = association && !this.#writers.has(login) && (isInsider(user) ? "insiders" : "others");
-    if (crowd && ++this.#lookups[crowd] > MOST_LOOKUPS) return Promise.resolve(false);
+  async canWrite({ login, type, association }: User): Promise<boolean> {
+    if (type === "Bot") return false;
+    const inCrowd = association && this.#writers.size >= MOST_LOOKUPS && !this.#writers.has(login);
+    if (inCrowd && !(await this.#listedWriters()).has(login)) return false;
     const { octokit, repo } = this.github;
     const answer =
       this.#writers.get(login) ??
@@ -91,6 +85,14 @@ export class Repository {
     this.#writers.set(login, answer);
     answer.catch(() => this.#writers.delete(login));
     return answer;
+  }
+
+  async #listedWriters(): Promise<Set<string>> {
+    if (this.#listed) return this.#listed;
+    const { octokit, pages } = this.github;
+    const all = await unless([403, 404], octokit.paginate(octokit.rest.repos.listCollaborators, pages));
+    this.#listed = new Set(all?.flatMap(({ login, permissions }) => (permissions?.push ? login : [])));
+    return this.#listed;
   }
 
   /** Whether someone may make us run a model. */

@@ -1,10 +1,12 @@
 import type { Posted } from "../../adapters/github/discussion.ts";
 import { markerOf } from "../../adapters/github/markers.ts";
-import { isInsider, type User } from "../../adapters/github/repository.ts";
+import type { User } from "../../adapters/github/repository.ts";
 import type { Remark } from "../../protocols/request.ts";
 import type { Host } from "./host.ts";
 
 const MOST_AUTHORS = 50;
+/** Writers are among these, unless their membership is private. */
+const INSIDERS = ["OWNER", "MEMBER", "COLLABORATOR"];
 
 export async function remarkOf(
   { repository, config }: Host,
@@ -37,7 +39,7 @@ export async function remarksAt(
 
 /** Each author's access costs a request. Insiders come first, and then those who had most to say. */
 function worthLookingUp(posts: readonly Posted[]): Set<string | undefined> {
-  const rank = ({ user }: Posted): number => Number(user !== null && isInsider(user));
+  const rank = ({ user }: Posted): number => Number(INSIDERS.includes(user?.association ?? ""));
   const logins = posts
     .toSorted((a, b) => rank(b) - rank(a) || b.body.length - a.body.length)
     .map(({ user }) => user?.login);

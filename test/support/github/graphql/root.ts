@@ -3,11 +3,13 @@ import type {
   EnqueuePullRequestInput,
   MarkPullRequestReadyForReviewInput,
   ResolveReviewThreadInput,
+  UpdateIssueCommentInput,
 } from "@octokit/graphql-schema";
 import { nodeId } from "../json/issues.ts";
 import { userJson } from "../json/repository.ts";
+import { editComment } from "../state/comments.ts";
 import type { Caller, Hub } from "../state/hub.ts";
-import { record } from "../state/issues.ts";
+import { issuesAndPulls, record } from "../state/issues.ts";
 import { createCommitOnBranch } from "./create-commit.ts";
 import { requireWriter, unknownNode, unknownRepository } from "./failure.ts";
 import { dequeue, enqueue } from "./merge-queue.ts";
@@ -29,6 +31,18 @@ export const root = {
   },
 
   createCommitOnBranch,
+
+  updateIssueComment({ input }: { input: UpdateIssueCommentInput }, { hub, login }: Caller) {
+    for (const repo of hub.repos) {
+      const comments = issuesAndPulls(repo).flatMap((issue) => issue.comments);
+      const comment = comments.find(({ id }) => `IC_${id}` === input.id);
+      if (!comment) continue;
+      requireWriter(repo, login, "UpdateIssueComment");
+      editComment(repo, comment, input.body);
+      return { clientMutationId: input.clientMutationId ?? null };
+    }
+    throw unknownNode(input.id);
+  },
 
   markPullRequestReadyForReview(
     { input }: { input: MarkPullRequestReadyForReviewInput },

@@ -20,6 +20,7 @@ export function userJson(site: Site, login: string) {
 /** A relationship, not a permission: a collaborator who may only read has it too. */
 export function association(repo: Repository, login: string) {
   if (login === repo.owner) return "OWNER";
+  if (repo.settings.privateMembers?.includes(login)) return "NONE";
   return Object.hasOwn(repo.collaborators, login) ? "COLLABORATOR" : "NONE";
 }
 

@@ -23,6 +23,17 @@ export const repoRoutes = [
     return page(call, rules, (rule) => ({ ...rule, ...ruleset }));
   }),
 
+  route("repos.listCollaborators", "GET /collaborators", (call) => {
+    const { repo } = call;
+    if (!mayWrite(repo, call.login))
+      throw new Refusal(403, "Must have push access to view repository collaborators.");
+    const all = [repo.owner, ...Object.keys(repo.collaborators)];
+    return page(call, all, (login) => ({
+      ...userJson(repo.site, login),
+      permissions: { pull: true, push: mayWrite(repo, login) },
+    }));
+  }),
+
   route("repos.getCollaboratorPermissionLevel", "GET /collaborators/{name}/permission", (call) => {
     const { repo, name } = call;
     if (!mayWrite(repo, call.login)) {

@@ -24,6 +24,8 @@ export interface Settings {
   listedRules?: Record<string, Shape<"repository-rule-detailed">[]>;
   issuesOff?: boolean;
   draftsOff?: boolean;
+  /** Collaborators whose posts do not show that they are. */
+  privateMembers?: string[];
   /** A ruleset on every branch, which each commit's message must match. */
   commitPattern?: RegExp;
   /** How many requests of each kind miss a new branch or commit, before it is known everywhere. */

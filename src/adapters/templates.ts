@@ -3,7 +3,7 @@ import { extname, join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Liquid } from "liquidjs";
 import type { Doc, Prompt, Screen, Templates, Words } from "../engine/templates.ts";
-import { block, cell, code, fence, inline, mermaidLabel, terminal } from "../text/index.ts";
+import { block, cell, code, fence, inline, mermaidLabel, printable, terminal } from "../text/index.ts";
 import { dataFilter } from "./prompt-data.ts";
 
 const ROOT = fileURLToPath(new URL("../../templates", import.meta.url));
@@ -61,20 +61,17 @@ export function commandLine(argv: readonly string[]): string {
   return argv.map(quoted).join(" ");
 }
 
-/** In a document, `{{ value }}` is one line of inert text, and a filter names any other kind of place. */
-export function loadTemplates(protocols: readonly string[]): Templates & { screen(screen: Screen): string } {
-  const pages = Object.entries(sources("documents")).map(
-    ([name, text]) => [name, text.replace(PHRASE, '{{ "$1" | t }}')] as const,
-  );
-  const phrases = pages.flatMap(([, text]) =>
-    [...text.matchAll(PHRASE_IN_USE)].flatMap((match) => match[1] ?? match[2] ?? []),
-  );
-  const documents = engine(Object.fromEntries(pages), (value) => inline(String(value ?? "")));
-  documents.registerFilter("t", function (phrase: string) {
+/** `text` writes a value on a line or in a list's item, and `block` between blank lines. */
+function documentEngine(
+  pages: Record<string, string>,
+  write: { text(text: string): string; block(text: string): string },
+): Liquid {
+  const liquid = engine(pages, (value) => write.text(String(value ?? "")));
+  liquid.registerFilter("t", function (phrase: string) {
     return this.context.getSync(["words", phrase]);
   });
   const places = {
-    block,
+    block: write.block,
     cell,
     code,
     fence,
@@ -82,8 +79,37 @@ export function loadTemplates(protocols: readonly string[]): Templates & { scree
     codes: (texts: string[]) => texts.map(code).join(", "),
     commands: (commands: string[][]) => commands.map((argv) => code(commandLine(argv))).join(", "),
   };
-  for (const [name, handler] of Object.entries(places))
-    documents.registerFilter(name, { raw: true, handler });
+  for (const [name, handler] of Object.entries(places)) liquid.registerFilter(name, { raw: true, handler });
+  return liquid;
+}
+
+const AS_WRITTEN = {
+  text: (text: string) =>
+    printable(text)
+      .trim()
+      .replace(/\n(?=.)/g, "\n  "),
+  block: (text: string) =>
+    printable(text)
+      .replace(/^\s*\n/, "")
+      .trimEnd(),
+};
+
+export interface HostTemplates extends Templates {
+  screen(screen: Screen): string;
+  /** A document for a reader of its source, such as a coding agent. Nothing is escaped, so it is never posted. */
+  asWritten(doc: Doc, words?: Words): string;
+}
+
+/** In a document, `{{ value }}` is one line of inert text, and a filter names any other kind of place. */
+export function loadTemplates(protocols: readonly string[]): HostTemplates {
+  const pages = Object.entries(sources("documents")).map(
+    ([name, text]) => [name, text.replace(PHRASE, '{{ "$1" | t }}')] as const,
+  );
+  const phrases = pages.flatMap(([, text]) =>
+    [...text.matchAll(PHRASE_IN_USE)].flatMap((match) => match[1] ?? match[2] ?? []),
+  );
+  const documents = documentEngine(Object.fromEntries(pages), { text: inline, block });
+  const unescaped = documentEngine(Object.fromEntries(pages), AS_WRITTEN);
 
   const wording = sources("prompts");
   const prompts = engine(wording);
@@ -102,6 +128,7 @@ export function loadTemplates(protocols: readonly string[]): Templates & { scree
   return {
     phrases: Object.keys(english),
     document: (doc, words, extras) => `${render(documents, doc, words, extras)}\n`,
+    asWritten: (doc, words) => `${render(unescaped, doc, words)}\n`,
     prompt: (doc) => render(prompts, doc),
     screen: (doc) => `${terminal(render(screens, doc))}\n`,
   };

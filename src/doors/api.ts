@@ -1,6 +1,6 @@
 import type { ZodType } from "zod";
 import type { Progress } from "../engine/ports.ts";
-import type { Drift, Ref, Status } from "../hosts/local/contract.ts";
+import type { Drift, Prompts, Ref, Status } from "../hosts/local/contract.ts";
 import { Life } from "../hosts/local/life.ts";
 import { Service } from "../hosts/local/service.ts";
 import type { Runtime } from "../hosts/ports.ts";
@@ -85,6 +85,16 @@ export interface CheckOptions extends BaseOptions {
 /** Which of a plan's steps are done, in progress, ready, blocked or stale. */
 export async function planStatus(id: string, options: BaseOptions = {}): Promise<Status> {
   return lifeOf(options).status({ ...options, id });
+}
+
+export interface PromptOptions extends BaseOptions {
+  /** By default, every step that is ready. */
+  step?: string;
+}
+
+/** The text from which a coding agent builds a step. One that is blocked, stale or done is in `held` instead. */
+export async function stepPrompts(id: string, options: PromptOptions = {}): Promise<Prompts> {
+  return lifeOf(options).prompts({ ...options, id });
 }
 
 /** Whether a plan still fits the code. It asks no model. */

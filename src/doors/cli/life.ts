@@ -1,8 +1,10 @@
 import { toList } from "../../config/config.ts";
 import { screen } from "../../engine/templates.ts";
 import { Life } from "../../hosts/local/life.ts";
+import { templates } from "../../hosts/templates.ts";
 import type { Check } from "../../protocols/planning/check.ts";
 import { byVerdict } from "../../protocols/planning/check-view.ts";
+import { terminal as forLog } from "../../text/index.ts";
 import { EXIT, print, type RepoOptions, type Terminal, whereFlags, withRuntime } from "./terminal.ts";
 
 type Options = RepoOptions & { base?: string };
@@ -13,6 +15,23 @@ const withLife = <T>(terminal: Terminal, { repo }: Options, job: (life: Life) =>
 export async function status(terminal: Terminal, id: string, options: Options): Promise<void> {
   const data = await withLife(terminal, options, (life) => life.status({ id, base: options.base }));
   print(terminal, screen("planning/status", { ...data, ...whereFlags(options) }), options.json && data);
+}
+
+export async function prompt(
+  terminal: Terminal,
+  id: string,
+  step: string | undefined,
+  options: Options,
+): Promise<number> {
+  const data = await withLife(terminal, options, (life) => life.prompts({ id, step, base: options.base }));
+  const held = screen("planning/held", { ...data, ...whereFlags(options) });
+  const text = data.prompts.map((one) => one.text).join("\n---\n\n");
+  if (options.json) print(terminal, held, data);
+  // A reason must not be piped to an agent as its work.
+  else if (text === "") terminal.stderr.write(templates.screen(held));
+  // Code may look like a workflow's command, but only a workflow's runner would obey it.
+  else terminal.stdout.write(terminal.env.GITHUB_ACTIONS ? forLog(text) : text);
+  return text === "" ? EXIT.needsPerson : EXIT.passed;
 }
 
 export async function drift(terminal: Terminal, id: string, options: Options): Promise<number> {

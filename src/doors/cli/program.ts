@@ -11,7 +11,7 @@ import { DEMOS, demo } from "./demo.ts";
 import { doctor } from "./doctor.ts";
 import { init } from "./init.ts";
 import { issues } from "./issues.ts";
-import { ask, check, drift, status } from "./life.ts";
+import { ask, check, drift, prompt, status } from "./life.ts";
 import { show, untilRest } from "./sessions.ts";
 import { start } from "./start.ts";
 import { EXIT, type Terminal } from "./terminal.ts";
@@ -93,6 +93,10 @@ export function program(terminal: Terminal, exit: (code: number) => void): Comma
     "status <id>",
     "say which of a plan's steps are done, in progress, ready, blocked or stale",
   ).action((id, options) => status(terminal, id, options));
+  againstBase(
+    "prompt <id> [S-n]",
+    "print a step, or every ready one, for a coding agent to build; needs no key",
+  ).action(async (id, step, options) => exit(await prompt(terminal, id, step, options)));
   againstBase("drift <id>", "say whether a plan still fits the code; needs no key").action(
     async (id, options) => exit(await drift(terminal, id, options)),
   );

@@ -1,6 +1,7 @@
 import { type ZodType, z } from "zod";
 import { UsageProblem } from "../../engine/errors.ts";
 import { Drifted } from "../../engine/tip.ts";
+import { Held } from "../../plan/offers.ts";
 import { StepStatus } from "../../plan/progress.ts";
 import { NAMES } from "../../protocols/index.ts";
 import { Headline, Report } from "../../protocols/protocol.ts";
@@ -68,6 +69,9 @@ export const CheckWork = PlanRef.extend({
 });
 export type CheckWork = z.input<typeof CheckWork>;
 
+export const TakeStep = PlanRef.extend({ step: z.string().optional() });
+export type TakeStep = z.infer<typeof TakeStep>;
+
 export const AskPlan = Ref.pick({ id: true }).extend({ question: z.string("Give it as a string.") });
 export type AskPlan = z.infer<typeof AskPlan>;
 
@@ -83,6 +87,13 @@ export type Drift = z.infer<typeof Drift>;
 
 export const Status = AboutPlan.extend({ title: z.string(), steps: z.array(StepStatus) });
 export type Status = z.infer<typeof Status>;
+
+/** `steps` has more than one where they must ship together. `held` has those that were asked for in vain. */
+export const Prompts = AboutPlan.omit({ supersededBy: true }).extend({
+  prompts: z.array(z.object({ steps: z.array(z.string()), title: z.string(), text: z.string() })),
+  held: z.array(Held),
+});
+export type Prompts = z.infer<typeof Prompts>;
 
 /** Types do not bind a caller in JavaScript, and a wrong value would be committed. `name` is for the text and the verb. */
 export function checked<T>(schema: ZodType<T>, input: unknown, name: string): T {

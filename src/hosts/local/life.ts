@@ -2,20 +2,34 @@ import { changesBetween } from "../../adapters/git/changes.ts";
 import { mergeBase, messages } from "../../adapters/git/history.ts";
 import type { Config } from "../../config/config.ts";
 import { UsageProblem } from "../../engine/errors.ts";
-import { builtBy, statusOf, stepsIn, TRAILER, trailersIn } from "../../plan/progress.ts";
+import { offersOf } from "../../plan/offers.ts";
+import { builtBy, statusOf, stepsIn, TRAILER, trailersIn, type Work } from "../../plan/progress.ts";
 import type { Answer } from "../../protocols/planning/answer.ts";
 import type { Check } from "../../protocols/planning/check.ts";
-import { namesOf } from "../../protocols/planning/planned.ts";
+import { folderOf, MASTER_PLAN } from "../../protocols/planning/files.ts";
+import { namesOf, type Planned } from "../../protocols/planning/planned.ts";
 import { planning } from "../../protocols/planning/protocol.ts";
 import { standingOf } from "../../protocols/planning/refresh.ts";
+import { stepPrompt } from "../../protocols/planning/work.ts";
 import { answer } from "../answer.ts";
 import { checkFiles, checkFully, claimedOf } from "../check.ts";
 import type { Runtime } from "../ports.ts";
+import { templates } from "../templates.ts";
 import { findSession, lookUp } from "./archive.ts";
 import { configAt, openLocal } from "./clone.ts";
-import { AskPlan, CheckWork, checked, type Drift, PlanRef, type Status } from "./contract.ts";
+import {
+  AskPlan,
+  CheckWork,
+  checked,
+  type Drift,
+  PlanRef,
+  type Prompts,
+  type Status,
+  TakeStep,
+} from "./contract.ts";
 import { requireDailyBudget } from "./daily-budget.ts";
-import { planAt } from "./plan-at.ts";
+import { type PlanAt, planAt } from "./plan-at.ts";
+import { told } from "./story.ts";
 
 /** What can be asked about a plan in a clone. None of it changes a session. */
 export class Life {
@@ -41,28 +55,46 @@ export class Life {
     };
   }
 
-  /** A step is in progress while a branch that is not merged has a commit with its trailer. */
   async status(input: PlanRef): Promise<Status> {
-    const { git, current, tip, base } = await planAt(
-      this.#dir,
-      checked(PlanRef, input, "plan"),
-      this.#runtime,
-    );
-    const names = namesOf(current);
-    const unmerged = await messages(git, ["--branches", "--remotes", "--not", tip.commit], [TRAILER]);
-    const steps = statusOf(current.plan, await standingOf(current, tip), (id) => {
-      const building = unmerged.filter(({ message }) =>
-        trailersIn(message).some(({ plan, step }) => step === id && names.includes(plan)),
-      );
-      return { branches: [...new Set(building.map(({ source }) => source))] };
-    });
+    const at = await planAt(this.#dir, checked(PlanRef, input, "plan"), this.#runtime);
+    const { current, base } = at;
     return {
       session: current.id,
       title: current.plan.title,
       base,
       supersededBy: current.supersededBy ?? null,
-      steps,
+      steps: statusOf(current.plan, await standingOf(current, at.tip), await workOn(at)),
     };
+  }
+
+  /** A step that is named is given though it is in progress, since whoever builds it may read it again. */
+  async prompts(input: TakeStep): Promise<Prompts> {
+    const { step: typed, ...ref } = checked(TakeStep, input, "plan");
+    const at = await planAt(this.#dir, ref, this.#runtime);
+    const { current, base } = at;
+    const { id, plan, session, supersededBy } = current;
+    if (supersededBy) throw new UsageProblem(`Plan ${id} is superseded. Take the steps of ${supersededBy}.`);
+    const merged = await at.plans.session(id);
+    if (!merged && !(await told(at.git, { protocol: planning, id }, this.#runtime)).headline.succeeded)
+      throw new UsageProblem(
+        `Plan ${id} has not passed. See where it stands with "plan-council show ${id}".`,
+      );
+
+    const standing = await standingOf(current, at.tip);
+    const named = typed === undefined ? [] : stepsNamed(current, [typed]);
+    const statuses = statusOf(plan, standing, typed === undefined ? await workOn(at) : () => ({}));
+    const { offers, held } = offersOf(plan, statuses, named);
+    const around = {
+      planUrl: merged ? `${folderOf(id)}/${MASTER_PLAN}` : null,
+      after: [],
+      done: standing.done,
+    };
+    const prompts = offers.map(({ step, steps }) => ({
+      steps: steps.map((one) => one.id),
+      title: step.title,
+      text: templates.asWritten(stepPrompt(current, step, around), session.run.words),
+    }));
+    return { session: id, base, prompts, held };
   }
 
   /** With no `steps`, it is of those whose trailer the commits carry, or else of all that are not done. */
@@ -80,15 +112,8 @@ export class Life {
       );
 
     const names = namesOf(current);
-    const typed = steps?.flatMap((one) => stepsIn(one, current.id)).map(({ step }) => step);
+    const typed = steps && stepsNamed(current, steps);
     const ids = current.plan.steps.map(({ id }) => id);
-    if (
-      typed &&
-      (typed.length < (steps?.length ?? 0) || typed.length === 0 || typed.some((id) => !ids.includes(id)))
-    )
-      throw new UsageProblem(
-        `Plan ${current.id} has no step ${steps?.filter((one) => !ids.includes(one.toUpperCase())).join(", ")}. Choose from: ${ids.join(", ")}.`,
-      );
     const carried = builtBy(await messages(git, [head, "--not", from], [TRAILER, "This reverts"])).flatMap(
       ({ plan, step }) => (names.includes(plan) ? step : []),
     );
@@ -121,4 +146,27 @@ export class Life {
     const setting = { config, runtime: { ...runtime, roots: [...runtime.roots, git.dir] } };
     return answer(setting, session, { git, commit, question });
   }
+}
+
+/** A step is in progress while a branch that is not merged has a commit with its trailer. */
+async function workOn({ git, current, tip }: PlanAt): Promise<Work> {
+  const names = namesOf(current);
+  const unmerged = await messages(git, ["--branches", "--remotes", "--not", tip.commit], [TRAILER]);
+  return (id) => {
+    const building = unmerged.filter(({ message }) =>
+      trailersIn(message).some(({ plan, step }) => step === id && names.includes(plan)),
+    );
+    return { branches: [...new Set(building.map(({ source }) => source))] };
+  };
+}
+
+function stepsNamed({ id, plan }: Planned, typed: readonly string[]): string[] {
+  const ids = plan.steps.map((step) => step.id);
+  const read = (one: string): string[] => stepsIn(one, id).map(({ step }) => step);
+  const unknown = typed.filter(
+    (one) => read(one).length === 0 || read(one).some((step) => !ids.includes(step)),
+  );
+  if (unknown.length > 0 || typed.length === 0)
+    throw new UsageProblem(`Plan ${id} has no step ${unknown.join(", ")}. Choose from: ${ids.join(", ")}.`);
+  return typed.flatMap(read);
 }

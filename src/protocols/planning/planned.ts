@@ -14,6 +14,8 @@ export interface Planned {
   base: string;
   /** Its requirements and constraints. */
   rules: Published["requirements"];
+  /** In format 1 a trap was the whole plan's, so the step that has it now is only a guess. */
+  looseTraps: boolean;
 }
 
 export function plannedIn(session: Session<State>): Planned {
@@ -26,6 +28,7 @@ export function plannedIn(session: Session<State>): Planned {
     base: file.base,
     plan: planIn(file, state.plan),
     rules: [...file.requirements, ...file.constraints],
+    looseTraps: file.steps.every(({ traps }) => traps === undefined),
   };
 }
 

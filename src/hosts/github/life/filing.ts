@@ -6,7 +6,7 @@ import type { PlanStep } from "../../../plan/schema.ts";
 import { folderOf, MASTER_PLAN } from "../../../protocols/planning/files.ts";
 import { namesOf, type Planned, plannedIn } from "../../../protocols/planning/planned.ts";
 import type { Standing } from "../../../protocols/planning/refresh.ts";
-import { stepIssue } from "../../../protocols/planning/work.ts";
+import { stepPrompt } from "../../../protocols/planning/work.ts";
 import type { MergedPlans } from "../../plans.ts";
 import { templates } from "../../templates.ts";
 
@@ -63,7 +63,7 @@ export class Filing {
         continue;
       }
       const blockers = await this.#blockersOf(step);
-      const issue = known ?? (await this.#issues.create(this.#text(this.#planned, step, blockers)));
+      const issue = known ?? (await this.#issues.create(this.#text(this.#planned, step, blockers, done)));
       await this.#issues.link(issue, blockers, { isNew: !known });
       issues.push({ step: step.id, title: step.title, number: issue.number });
     }
@@ -92,9 +92,10 @@ export class Filing {
       if (!writtenFor || (step && standing.done.includes(step.id))) continue;
       const blockers = step ? await this.#blockersOf(step) : [];
       const old = writtenFor.plan.steps.find((one) => one.id === issue.step);
-      // Another plan's id and base are no reason to write over what people may have added to an issue.
-      const before = old && this.#text({ ...writtenFor, id, base: this.#planned.base }, old, blockers);
-      const text = step && this.#text(this.#planned, step, blockers);
+      // Another id, base or neighbour is no reason to write over what people may have added to an issue.
+      const { base, looseTraps } = this.#planned;
+      const before = old && this.#text({ ...writtenFor, id, base, looseTraps }, old, blockers, standing.done);
+      const text = step && this.#text(this.#planned, step, blockers, standing.done);
       const fate = !text
         ? "dropped"
         : text.body === before?.body && text.title === before.title
@@ -118,13 +119,13 @@ export class Filing {
     return (await Promise.all(dependsOn.map((id) => this.#issueOf(id)))).flatMap((issue) => issue ?? []);
   }
 
-  #text(planned: Planned, step: PlanStep, after: readonly Filed[]): StepText {
+  #text(planned: Planned, step: PlanStep, after: readonly Filed[], done: readonly string[]): StepText {
     return {
       plan: planned.id,
       step: step.id,
       title: `${step.title} (${step.id} of plan ${planned.id})`,
       body: templates.document(
-        stepIssue(planned, step, { planUrl: this.planUrl, after }),
+        stepPrompt(planned, step, { planUrl: this.planUrl, after, done, among: this.#planned.plan }),
         planned.session.run.words,
       ),
     };

@@ -75,6 +75,9 @@ export interface Protocol<S extends Phased = Phased, R extends Report = Report> 
   decision?(session: Session<S>): "pending" | { by: string; text: Doc } | undefined;
 }
 
+/** What the CLI's help needs. It stands in a module of its own, which loads none of the protocol's code. */
+export type Usage = Pick<Protocol, "name" | "branchOf" | "words" | "verbs">;
+
 /** Whether a session itself obeys this verb. */
 export function steers({ verbs }: Pick<Protocol, "verbs">, verb: string): boolean {
   return verb === "stop" || verb === "resume" || Object.hasOwn(verbs, verb);

@@ -11,18 +11,13 @@ import { screen } from "../../engine/templates.ts";
 import { Life } from "../../hosts/local/life.ts";
 import { Service } from "../../hosts/local/service.ts";
 import { TRAILER } from "../../plan/progress.ts";
+import { DEMOS } from "./demos.ts";
+import { EXIT } from "./exit.ts";
 import { showCheck } from "./life.ts";
 import { conclude } from "./sessions.ts";
-import { EXIT, print, type Terminal, withRuntime } from "./terminal.ts";
+import { print, type Terminal, withRuntime } from "./terminal.ts";
 
 const DEMO = fileURLToPath(new URL("../../../demo", import.meta.url));
-
-/** By demo: the session that it runs, and the file with what that is asked. */
-export const DEMOS = {
-  plan: { kind: "plan", asked: "request.md" },
-  council: { kind: "council", asked: "question.md" },
-  check: { kind: "plan", asked: "request.md" },
-};
 
 /** On a terminal, long enough to watch the specialists work side by side. */
 const TURN_MS = 350;

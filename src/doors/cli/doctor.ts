@@ -4,7 +4,8 @@ import { originOf, repoNamed } from "../addresses.ts";
 import { modelFrom } from "../environment.ts";
 import { NO_TOKEN, repositoryAt } from "../github.ts";
 import { valueIn } from "../variables.ts";
-import { EXIT, print, type RepoOptions, type Terminal, withRuntime } from "./terminal.ts";
+import { EXIT } from "./exit.ts";
+import { print, type RepoOptions, type Terminal, withRuntime } from "./terminal.ts";
 
 const NO_KEY =
   "Set ANTHROPIC_API_KEY to plan from here. A repository's secret is checked by running its workflow by hand.";

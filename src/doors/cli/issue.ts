@@ -3,7 +3,8 @@ import { screen } from "../../engine/templates.ts";
 import { planFromIssue, previewIssue } from "../../hosts/github/issue.ts";
 import { issueNamed, originOf } from "../addresses.ts";
 import { onGitHub } from "../github.ts";
-import { EXIT, exitCodeOf, print, type RepoOptions, type Terminal, withRuntime } from "./terminal.ts";
+import { EXIT, exitCodeOf } from "./exit.ts";
+import { print, type RepoOptions, type Terminal, withRuntime } from "./terminal.ts";
 
 export async function planIssue(
   terminal: Terminal,

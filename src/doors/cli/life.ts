@@ -5,7 +5,8 @@ import { templates } from "../../hosts/templates.ts";
 import type { Check } from "../../protocols/planning/check.ts";
 import { byVerdict } from "../../protocols/planning/check-view.ts";
 import { terminal as forLog } from "../../text/index.ts";
-import { EXIT, print, type RepoOptions, type Terminal, whereFlags, withRuntime } from "./terminal.ts";
+import { EXIT } from "./exit.ts";
+import { print, type RepoOptions, type Terminal, whereFlags, withRuntime } from "./terminal.ts";
 
 type Options = RepoOptions & { base?: string };
 

@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 import { createWriteStream, fstatSync } from "node:fs";
-import { shutdownSignal } from "../environment.ts";
+import { shutdownSignal } from "../shutdown.ts";
+import { EXIT } from "./exit.ts";
 import { cli } from "./program.ts";
-import { EXIT } from "./terminal.ts";
 
 // Node's own stream for a file takes a write that was cut short for a whole one.
 const stdout = fstatSync(1).isFile() ? createWriteStream("", { fd: 1, autoClose: false }) : process.stdout;

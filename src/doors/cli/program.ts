@@ -1,40 +1,31 @@
-import { createRequire } from "node:module";
+// --help must come at once, so this file imports no command's code: each action loads its own.
 import { Argument, Command, CommanderError, Option } from "commander";
 import { messageOf, UsageProblem } from "../../engine/errors.ts";
-import { PROTOCOLS } from "../../protocols/index.ts";
-import { planning } from "../../protocols/planning/protocol.ts";
-import { AskedDepth, Depth } from "../../protocols/planning/state.ts";
-import { terminal as safe, scrubber } from "../../text/index.ts";
-import { secretsIn } from "../environment.ts";
+import { ASKED_DEPTHS, DEPTHS, usage as planning } from "../../protocols/planning/usage.ts";
+import { USAGES } from "../../protocols/usages.ts";
+import { PACKAGE } from "../../setup/package.ts";
 import { useProxy } from "../proxy.ts";
-import { DEMOS, demo } from "./demo.ts";
-import { doctor } from "./doctor.ts";
-import { init } from "./init.ts";
-import { issues } from "./issues.ts";
-import { ask, check, drift, prompt, status } from "./life.ts";
-import { show, untilRest } from "./sessions.ts";
-import { start } from "./start.ts";
-import { EXIT, type Terminal } from "./terminal.ts";
-import { verify } from "./verify.ts";
-
-const { version }: { version: string } = createRequire(import.meta.url)("../../../package.json");
+import { DEMOS } from "./demos.ts";
+import { EXIT } from "./exit.ts";
+import type { Terminal } from "./terminal.ts";
 
 const STEERING = [
-  ...PROTOCOLS.flatMap(({ verbs }) => Object.entries(verbs).map(([verb, about]) => ({ verb, ...about }))),
+  ...USAGES.flatMap(({ verbs }) => Object.entries(verbs).map(([verb, about]) => ({ verb, ...about }))),
   { verb: "stop", usage: "", does: "stop a session or a council, until it is resumed" },
   { verb: "resume", usage: "", does: "continue a session or a council from its last commit" },
 ];
 
 const depthOption = (): Option =>
-  new Option("--depth <depth>", "one author and a reviewer, or competing plans").choices(AskedDepth.options);
+  new Option("--depth <depth>", "one author and a reviewer, or competing plans").choices(ASKED_DEPTHS);
 
 export function program(terminal: Terminal, exit: (code: number) => void): Command {
   const root = new Command("plan-council")
     .description("A panel of Claude specialists drafts, reviews and audits a plan for a change to your code.")
-    .version(version)
+    .version(PACKAGE.version)
     // Otherwise a --version among the words of a revision would end the command in silence.
     .enablePositionalOptions()
     .exitOverride()
+    .hook("preAction", () => useProxy(terminal.env))
     .showHelpAfterError("Add --help to see how it is used.")
     .configureOutput({
       writeOut: (text) => terminal.stdout.write(text),
@@ -47,13 +38,15 @@ export function program(terminal: Terminal, exit: (code: number) => void): Comma
       .option("--repo <dir>", "the git repository", ".")
       .option("--json", "print the result as JSON");
 
-  for (const protocol of PROTOCOLS) {
+  for (const protocol of USAGES) {
     const { request, session, does, base } = protocol.words;
     inRepo(`${protocol.name} [${request}]`, `${does}, on a new branch ${protocol.branchOf("<id>")}`)
       .option("--file <path>", `read the ${request} from a file, or - for standard input`)
       .option("--base <ref>", `${base} (default: base in the config, or HEAD)`)
       .option("--id <id>", `the ${session}'s id (default: the date and a counter)`)
-      .action(async (typed, options) => exit(await start(terminal, protocol, typed, options)));
+      .action(async (typed, options) =>
+        exit(await (await import("./start.ts")).start(terminal, protocol.name, typed, options)),
+      );
   }
   root.commands
     .find((command) => command.name() === planning.name)
@@ -73,6 +66,7 @@ export function program(terminal: Terminal, exit: (code: number) => void): Comma
       const [id = "", ...words] = this.args;
       const { takeOver, depth } = this.opts();
       if (depth) words.unshift(`--depth ${depth}`);
+      const { untilRest } = await import("./sessions.ts");
       exit(
         await untilRest(terminal, this.opts(), (service) =>
           service.steer({ id, verb, text: words.join(" "), takeOver }),
@@ -92,33 +86,35 @@ export function program(terminal: Terminal, exit: (code: number) => void): Comma
   againstBase(
     "status <id>",
     "say which of a plan's steps are done, in progress, ready, blocked or stale",
-  ).action((id, options) => status(terminal, id, options));
+  ).action(async (id, options) => (await import("./life.ts")).status(terminal, id, options));
   againstBase(
     "prompt <id> [S-n]",
     "print a step, or every ready one, for a coding agent to build; needs no key",
-  ).action(async (id, step, options) => exit(await prompt(terminal, id, step, options)));
+  ).action(async (id, step, options) =>
+    exit(await (await import("./life.ts")).prompt(terminal, id, step, options)),
+  );
   againstBase("drift <id>", "say whether a plan still fits the code; needs no key").action(
-    async (id, options) => exit(await drift(terminal, id, options)),
+    async (id, options) => exit(await (await import("./life.ts")).drift(terminal, id, options)),
   );
   againstBase("check <id>", "hold a branch against the steps that it builds")
     .option("--head <ref>", "the work to check", "HEAD")
     .option("--steps <S-1,S-2>", "its steps (default: those in its trailers, or else all that are not done)")
     .option("--files-only", "only compare the files that it touches with the plan's; needs no key")
-    .action(async (id, options) => exit(await check(terminal, id, options)));
+    .action(async (id, options) => exit(await (await import("./life.ts")).check(terminal, id, options)));
   inRepo("ask <id> <question...>", "answer a question from a plan, its record and the code").action(
-    (id, words, options) => ask(terminal, id, words.join(" "), options),
+    async (id, words, options) => (await import("./life.ts")).ask(terminal, id, words.join(" "), options),
   );
 
   inRepo("issues <id> [S-n...]", "make a GitHub issue of each step of a merged plan; needs GITHUB_TOKEN")
     .option("--to <owner/repo>", "the repository on GitHub (default: that of the remote origin)")
-    .action((id, steps, options) => issues(terminal, id, steps, options));
+    .action(async (id, steps, options) => (await import("./issues.ts")).issues(terminal, id, steps, options));
 
   inRepo("verify <id>", "check a plan's record, from git history alone").action(async (id, options) =>
-    exit(await verify(terminal, id, options)),
+    exit(await (await import("./verify.ts")).verify(terminal, id, options)),
   );
 
-  inRepo("show [id]", "list the sessions, or tell one's story").action((id, options) =>
-    show(terminal, id, options),
+  inRepo("show [id]", "list the sessions, or tell one's story").action(async (id, options) =>
+    (await import("./sessions.ts")).show(terminal, id, options),
   );
 
   const github = new Option(
@@ -128,11 +124,11 @@ export function program(terminal: Terminal, exit: (code: number) => void): Comma
   inRepo("init", "write the workflow and a config, and say what is left to set up")
     .addOption(github)
     .option("--uses <owner/repo@ref>", "the copy of Plan Council that the workflow runs")
-    .action((options) => init(terminal, options));
+    .action(async (options) => (await import("./init.ts")).init(terminal, options));
 
   inRepo("doctor", "check the set-up, with one tiny call to each model")
     .addOption(github)
-    .action(async (options) => exit(await doctor(terminal, options)));
+    .action(async (options) => exit(await (await import("./doctor.ts")).doctor(terminal, options)));
 
   root
     .command("demo")
@@ -140,9 +136,9 @@ export function program(terminal: Terminal, exit: (code: number) => void): Comma
       "plan, debate or check a change to a small bundled repository, with scripted replies and no key",
     )
     .addArgument(new Argument("[what]", "which to show").choices(Object.keys(DEMOS)).default("plan"))
-    .addOption(depthOption().choices(Depth.options).default("full"))
+    .addOption(depthOption().choices(DEPTHS).default("full"))
     .option("--dir <dir>", "where to keep that repository (default: a new temporary folder)")
-    .action(async (what, options) => exit(await demo(terminal, what, options)));
+    .action(async (what, options) => exit(await (await import("./demo.ts")).demo(terminal, what, options)));
 
   root
     .command("serve")
@@ -153,7 +149,6 @@ export function program(terminal: Terminal, exit: (code: number) => void): Comma
         .default("all"),
     )
     .action(async ({ role }) => {
-      // Probot takes longer to load than most commands take to run.
       const { serve } = await import("../app/serve.ts");
       await serve(terminal.env, role, terminal.shutdown());
     });
@@ -164,13 +159,14 @@ export function program(terminal: Terminal, exit: (code: number) => void): Comma
 export async function cli(args: readonly string[], terminal: Terminal): Promise<number> {
   let code = EXIT.passed;
   try {
-    await useProxy(terminal.env);
     await program(terminal, (given) => {
       code = given;
     }).parseAsync(args, { from: "user" });
     return code;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.passed : EXIT.usage;
+    const { terminal: safe, scrubber } = await import("../../text/index.ts");
+    const { secretsIn } = await import("../secrets.ts");
     const redacted = scrubber({ secrets: secretsIn(terminal.env), roots: [] })(messageOf(error));
     terminal.stderr.write(`plan-council: ${safe(redacted)}\n`);
     return error instanceof UsageProblem ? EXIT.usage : EXIT.interrupted;

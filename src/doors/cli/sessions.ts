@@ -2,15 +2,8 @@ import { screen } from "../../engine/templates.ts";
 import type { Ref, Story } from "../../hosts/local/contract.ts";
 import { Service } from "../../hosts/local/service.ts";
 import { protocolNamed } from "../../protocols/index.ts";
-import {
-  EXIT,
-  exitCodeOf,
-  print,
-  type RepoOptions,
-  type Terminal,
-  whereFlags,
-  withRuntime,
-} from "./terminal.ts";
+import { EXIT, exitCodeOf } from "./exit.ts";
+import { print, type RepoOptions, type Terminal, whereFlags, withRuntime } from "./terminal.ts";
 
 /** Starts or steers a session, and reports on it when it rests. */
 export async function untilRest(

@@ -3,12 +3,13 @@ import { UsageProblem } from "../../engine/errors.ts";
 import { screen } from "../../engine/templates.ts";
 import type { Start } from "../../hosts/local/contract.ts";
 import { preview } from "../../hosts/local/preview.ts";
-import type { Protocol } from "../../protocols/protocol.ts";
+import { protocolNamed } from "../../protocols/index.ts";
 import { capsFrom } from "../models/caps.ts";
 import { briefFrom } from "./brief.ts";
+import { EXIT } from "./exit.ts";
 import { planIssue } from "./issue.ts";
 import { untilRest } from "./sessions.ts";
-import { EXIT, print, type RepoOptions, type Terminal, withRuntime } from "./terminal.ts";
+import { print, type RepoOptions, type Terminal, withRuntime } from "./terminal.ts";
 
 interface StartOptions extends RepoOptions {
   file?: string;
@@ -23,10 +24,11 @@ interface StartOptions extends RepoOptions {
 
 export async function start(
   terminal: Terminal,
-  protocol: Protocol,
+  kind: string,
   typed: string | undefined,
   options: StartOptions,
 ): Promise<number> {
+  const protocol = protocolNamed(kind);
   const { file, base, id, specialists, issue } = options;
   if (issue !== undefined) {
     if (typed !== undefined) throw new UsageProblem("Give the brief or --issue, not both.");

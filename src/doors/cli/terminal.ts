@@ -16,13 +16,6 @@ export interface Terminal {
   shutdown(): AbortSignal;
 }
 
-export const EXIT = { passed: 0, needsPerson: 1, usage: 2, interrupted: 3 };
-
-/** For a session that rests short of what it is for. */
-export function exitCodeOf({ kind }: { kind: string }): number {
-  return ["failed", "paused", "running"].includes(kind) ? EXIT.interrupted : EXIT.needsPerson;
-}
-
 /** Results go to standard output: the screen, or in its place the JSON. */
 export function print({ stdout }: Terminal, screen: Screen, json?: object | false): void {
   const text = json ? `${terminalJson(json)}\n` : templates.screen(screen);

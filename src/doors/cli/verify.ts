@@ -3,7 +3,8 @@ import { screen } from "../../engine/templates.ts";
 import { lookUp } from "../../hosts/local/archive.ts";
 import { verifyRecord } from "../../hosts/local/verify.ts";
 import { planning } from "../../protocols/planning/protocol.ts";
-import { EXIT, print, type RepoOptions, type Terminal } from "./terminal.ts";
+import { EXIT } from "./exit.ts";
+import { print, type RepoOptions, type Terminal } from "./terminal.ts";
 
 export async function verify(terminal: Terminal, typed: string, options: RepoOptions): Promise<number> {
   const git = await openGit(options.repo);

@@ -12,7 +12,6 @@ export const DECISION = "06_decision.md";
 export const openingFile = (name: string): string => `opening-${name}.md`;
 export const rebuttalFile = (tension: number, name: string): string => `rebuttal-${tension}-${name}.md`;
 
-export const branchOf = (id: string): string => `council/${id}`;
 export const sessionOf = (id: string): string => `council-${id}`;
 export const folderOf = (id: string): string => `.plans/${sessionOf(id)}`;
 

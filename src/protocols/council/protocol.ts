@@ -1,28 +1,20 @@
 import { doc, screen } from "../../engine/templates.ts";
 import type { Protocol } from "../protocol.ts";
 import { decision, obey, read } from "./commands.ts";
-import { branchOf, CONTEXT, folderOf, sessionOf } from "./files.ts";
+import { CONTEXT, folderOf, sessionOf } from "./files.ts";
 import { CouncilReport, reportOf } from "./report.ts";
 import { route } from "./route.ts";
 import { State } from "./state.ts";
 import { briefChange } from "./steps/brief.ts";
+import { usage } from "./usage.ts";
 import { view } from "./view.ts";
 
 export const council: Protocol<State, CouncilReport> = {
-  name: "council",
+  ...usage,
   templates: "council",
-  branchOf,
   folderOf,
   sessionOf,
   forum: "comment",
-  words: {
-    request: "question",
-    session: "council",
-    does: "debate a decision",
-    base: "the commit that the advisors read",
-    empty: 'There is no question. Ask one: plan-council council "Should we …?"',
-  },
-  verbs: { decide: { usage: "<answer...>", does: "answer a council's question", free: true } },
 
   state: State,
   route,

@@ -4,9 +4,10 @@ import { costOf } from "../../engine/cost.ts";
 import { Halt, type Session } from "../../engine/session.ts";
 import { Report } from "../protocol.ts";
 import { DescribedAnswer, describedAnswers, lettersOf } from "./commands.ts";
-import { branchOf, folderOf, sessionOf } from "./files.ts";
+import { folderOf, sessionOf } from "./files.ts";
 import { route } from "./route.ts";
 import { present, State } from "./state.ts";
+import { usage } from "./usage.ts";
 
 /** A council in full, for its comment, the CLI and `--json`. */
 export const CouncilReport = Report.extend({
@@ -33,7 +34,7 @@ export function reportOf(session: Session<State>): CouncilReport {
     situation: situationOf(session),
     ...rest,
     phase: route.phase.parse(state.phase),
-    branch: branchOf(state.id),
+    branch: usage.branchOf(state.id),
     folder: folderOf(state.id),
     answers: describedAnswers(state),
     letters: state.question ? lettersOf(state.question) : [],

@@ -6,7 +6,7 @@ import type { Change } from "../../engine/step.ts";
 import { type Doc, doc } from "../../engine/templates.ts";
 import type { Tip } from "../../engine/tip.ts";
 import { firstWord, slashIn } from "../../text/slash.ts";
-import type { Protocol, Slash } from "../protocol.ts";
+import type { Slash } from "../protocol.ts";
 import { accept, isPlainAssent, withPicks } from "./choices.ts";
 import { instruct, redesign, reopened } from "./instructions.ts";
 import { openBlockers, withPosts } from "./ledger.ts";
@@ -14,18 +14,11 @@ import { refresh } from "./refresh.ts";
 import { rosterIn } from "./roster.ts";
 import { AskedDepth, Instruction, type State } from "./state.ts";
 import { unread } from "./steps/remarks.ts";
+import { usage } from "./usage.ts";
 
-export const VERBS: Protocol["verbs"] = {
-  revise: { usage: "<text...>", does: "change a plan as you say, or answer a Q-n" },
-  replan: { usage: "[text...]", does: "plan again from the strategy, or answer the Planner" },
-  refresh: { usage: "", does: "move a plan to the tip of its base, and fit it to what changed", free: true },
-  accept: { usage: "[Q-n...]", does: "take a plan's recommendations on its open choices", free: true },
-  overrule: { usage: "<O-n> <reason...>", does: "close an open blocker against its raiser" },
-  uphold: { usage: "<O-n...>", does: "close an open blocker, and make the plan follow it" },
-};
 /** These ask something about a plan, and change no session. */
 export const REQUESTS = ["issues", "status", "check", "ask"];
-const WORDS = [...Object.keys(VERBS), "stop", "resume", ...REQUESTS];
+const WORDS = [...Object.keys(usage.verbs), "stop", "resume", ...REQUESTS];
 
 const RULINGS = ["overrule", "uphold"];
 const NEXT_RULING = /\n[^\S\n]*\/plan:?\s+(?=(?:overrule|uphold)\b)/i;

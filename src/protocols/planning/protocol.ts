@@ -1,30 +1,22 @@
 import { doc, screen } from "../../engine/templates.ts";
 import type { Protocol } from "../protocol.ts";
-import { obey, read, VERBS } from "./commands.ts";
-import { branchOf, CONTEXT, folderOf } from "./files.ts";
+import { obey, read } from "./commands.ts";
+import { CONTEXT, folderOf } from "./files.ts";
 import { migrate } from "./format-1.ts";
 import { drift } from "./refresh.ts";
 import { Report, reportOf } from "./report.ts";
 import { route } from "./route.ts";
 import { State } from "./state.ts";
 import { briefChange, saidIn } from "./steps/brief.ts";
+import { usage } from "./usage.ts";
 import { view } from "./view.ts";
 
 export const planning: Protocol<State, Report> = {
-  name: "plan",
+  ...usage,
   templates: "planning",
-  branchOf,
   folderOf,
   sessionOf: (id) => id,
   forum: "pull",
-  words: {
-    request: "brief",
-    session: "session",
-    does: "plan a change",
-    base: "the commit to plan against",
-    empty: 'The brief is empty. Say what to plan: plan-council plan "Add …"',
-  },
-  verbs: VERBS,
 
   state: State,
   route,

@@ -7,6 +7,7 @@ import { State as Council } from "../council/state.ts";
 import { Unseen } from "../pointed.ts";
 import { Consensus } from "./consensus.ts";
 import { Objection } from "./ledger.ts";
+import { ASKED_DEPTHS, DEPTHS } from "./usage.ts";
 
 export const Seat = z.object({ focus: Text, name: z.string() });
 export type Seat = z.infer<typeof Seat>;
@@ -15,8 +16,8 @@ export type Seat = z.infer<typeof Seat>;
 export const AskedSeat = z.object({ name: z.string(), focus: z.string().nullable() });
 export type AskedSeat = z.infer<typeof AskedSeat>;
 
-export const Depth = z.enum(["quick", "full"]);
-export const AskedDepth = z.enum(["auto", ...Depth.options]);
+export const Depth = z.enum(DEPTHS);
+export const AskedDepth = z.enum(ASKED_DEPTHS);
 
 /** Lines of a file at the base commit. */
 export const Passage = z.object({ path: z.string(), from: z.int(), to: z.int() });

@@ -76,7 +76,7 @@ function conversation({ title, body, state, comments }: World["repo"]["issues"][
         (text) =>
           !/^<!-- plan-council:(problem|busy)|^No step is due|is merged, and so read-only/m.test(text),
       )
-      .map((text) => text.replace(/(plan-council:answer):\S+/, "$1"))
+      .map((text) => text.replace(/(plan-council:answer|plan-council-asked):\S+/, "$1"))
       .sort(),
   };
 }

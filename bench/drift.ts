@@ -26,4 +26,6 @@ for (const [at, line] of commits.entries()) {
     seen.add(alarm);
   }
 }
-console.log(JSON.stringify({ commits: commits.length, stale, alarms: seen.size, slowestMs: Math.round(slowest) }));
+console.log(
+  JSON.stringify({ commits: commits.length, stale, alarms: seen.size, slowestMs: Math.round(slowest) }),
+);

@@ -28,7 +28,7 @@ test("a plan goes stale, is refreshed, its issues follow, and the pull request t
   expect(w.prompt("architecture-2")).toMatch(
     /<diff>[\s\S]*src\/server.js -> src\/app.js[\s\S]*Already built.*S-1/,
   );
-  expect(w.answers(4)[1]).toContain("session 1-2 revises it, in #6");
+  expect(w.repo.commentsOn(4)[3].body).toMatch(/\[session 1-2\]\(.*head%3Aplan%2Fsession-1-2\) revises it/);
   expect(w.pull()).toMatchObject({ number: 6, merged: true });
   expect(issues(w)).toEqual([
     "#3 Write the notes (S-1 of plan 1): open",
@@ -148,7 +148,7 @@ describe("after the merge", () => {
     w.repo.push({ files: { ".github/plan-council.yml": "merge: manual" } });
     await w.say("/plan revise Mail them.", { on: 3 });
     await w.say("/plan revise Print them.", { on: 4 });
-    expect(w.answers(4)).toEqual([expect.stringContaining("Give the command in #6")]);
+    expect(w.answers(4)).toEqual([expect.stringContaining("Session 1-2 is at work on this plan already")]);
     expect(notices(w, 3)).toEqual([]);
     w.repo.mergePull(6);
     await w.pushed(6, { action: "closed" });

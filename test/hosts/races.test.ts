@@ -49,15 +49,24 @@ test("runners woken at once obey each command once, and run each step once", asy
   expect(w.lights()).toEqual(["success", "success"]);
 });
 
-test("a command that the merge overtakes is told so, and the merged plan is still reported as it was", async () => {
+test("a revision that the merge overtakes goes to the next session, and the merged plan is still reported as it was", async () => {
   const w = await world({ config: "merge: manual" });
   await w.label();
   before(w, commitOf("instruction"), () => w.repo.mergePull(2));
   await w.say("/plan revise mail them");
+  const [merged] = w.repo.commentsOn(2);
+  expect(merged.body).toMatch(/### Merged[\s\S]*Audit: PASS/);
+  expect(merged.body).not.toContain("I-1");
+  expect(w.status()).toMatch(/session 1-2[\s\S]*I-1/);
+});
+
+test("any other command that the merge overtakes is told so", async () => {
+  const w = await world({ config: "merge: manual" });
+  await w.label();
+  before(w, commitOf("replan"), () => w.repo.mergePull(2));
+  await w.say("/plan replan mail them");
   expect(w.answers()).toEqual([expect.stringContaining("Session 1 is merged")]);
   expect(w.asked().at(-1)).toBe("audit-1");
-  expect(w.status()).toMatch(/### Merged[\s\S]*Audit: PASS/);
-  expect(w.status()).not.toContain("I-1");
 });
 
 test("a merge that a required check holds finishes on /plan resume, with no new commit", async () => {

@@ -58,7 +58,7 @@ test("what is no command, or comes at the wrong time, gets one answer and change
     await w.say(body);
   for (const body of ["> /plan stop", "`/plan stop`", "Try /plan stop", "/planet stop"]) await w.say(body);
   w.repo.mergePull(2);
-  await w.say("/plan revise too late");
+  await w.say("/plan replan too late");
   await w.redeliver();
 
   expect(w.answers()).toEqual([
@@ -96,8 +96,9 @@ describe("an instruction given in passing", () => {
     await w.say("/plan revise and mail them");
     expect(replies(w, hers)).toEqual(["**Done (I-1):** S-1 now follows I-1."]);
     expect(replies(w, outsiders)).toEqual([]);
-    expect(w.subjects().filter((subject) => subject.startsWith("instruction"))).toEqual([
-      "instruction(line): I-1 from alice",
+    expect(w.subjects().filter((subject) => /^(instruction|line|remarks)/.test(subject))).toEqual([
+      "line comment: L-1 from alice",
+      "remarks: 1 request in 1 line comment",
       "instruction(revise): I-2 from alice",
     ]);
     expect(w.prompt("audit-3")).not.toContain("coin miner");

@@ -18,28 +18,35 @@ import { FORUMS, start, wake } from "./sessions.ts";
  * command for itself, so it makes no difference which runner gets there first.
  */
 export async function steer(host: Host, protocol: Protocol, event: Commented, slash: Slash): Promise<Result> {
-  const isRequest = protocol === planning && REQUESTS.includes(slash.verb);
-  const outcome =
-    slash.refusal ??
-    (await (isRequest ? request(host, event, slash) : deliver(host, protocol, event, slash)));
+  const outcome = slash.refusal ?? (await obey(host, protocol, event, slash));
   if ("kind" in outcome) return outcome;
-  const unheard = outcome === protocol.absent || outcome.template === "answers/merged";
-  const amends = unheard && protocol === planning && [...AMENDING, "resume"].includes(slash.verb);
-  const amended = amends ? await amend(host, event, slash) : undefined;
-  const comments = new Comments(host.repository, event.issue.number);
-  if (amended) {
-    const summary = templates.document(amended.answer);
-    await comments.say(answerKey(amended.to), summary);
-    return amended.ran ?? { kind: "answered", summary };
-  }
   const summary = templates.document(outcome, {}, { label: host.config.label });
   const { id } = event.comment;
   // The issue's next session may be starting just now, and must still hear it.
-  const early = protocol.forum === "pull" && !event.onPull && unheard;
-  await comments.say(early ? earlyKey(id) : answerKey(commentId(id)), summary);
+  const early = protocol.forum === "pull" && !event.onPull && isUnheard(protocol, outcome);
+  await new Comments(host.repository, event.issue.number).say(
+    early ? earlyKey(id) : answerKey(commentId(id)),
+    summary,
+  );
   // A mistyped command holds the merge, which may be under way in a queue.
   if (slash.verb === "") await lookAgain(host, protocol, event);
   return { kind: "answered", summary };
+}
+
+const isUnheard = ({ absent }: Protocol, answer: Doc): boolean =>
+  answer === absent || answer.template === "answers/merged";
+
+/** A plan also takes requests, which need no session, and amendments after its session has ended. */
+async function obey(host: Host, protocol: Protocol, event: Commented, slash: Slash): Promise<Result | Doc> {
+  if (protocol !== planning) return deliver(host, protocol, event, slash);
+  if (REQUESTS.includes(slash.verb)) return request(host, event, slash);
+  const outcome = await deliver(host, protocol, event, slash);
+  const amends =
+    "template" in outcome && isUnheard(protocol, outcome) && [...AMENDING, "resume"].includes(slash.verb);
+  const amended = amends ? await amend(host, event, slash) : undefined;
+  if (amended && "busy" in amended && amended.busy && slash.verb === "resume")
+    await sayBusy(host, protocol, event, slash, amended);
+  return amended ?? outcome;
 }
 
 /** Has a session with a gate look at it, and run no step. */

@@ -1,13 +1,15 @@
+import { Comments } from "../../../adapters/github/comments.ts";
 import { readDiscussion } from "../../../adapters/github/discussion.ts";
 import type { Commented } from "../../../adapters/github/events.ts";
 import { commentId } from "../../../adapters/github/hearing.ts";
-import { pullsFrom } from "../../../adapters/github/pull.ts";
 import type { Command } from "../../../engine/forum.ts";
 import { type Doc, doc } from "../../../engine/templates.ts";
 import { branchOf } from "../../../protocols/planning/files.ts";
 import { planning } from "../../../protocols/planning/protocol.ts";
 import { AMENDING, sequelIds, sequelTo } from "../../../protocols/planning/sequel.ts";
 import type { Slash } from "../../../protocols/protocol.ts";
+import type { Current, MergedPlans } from "../../plans.ts";
+import { templates } from "../../templates.ts";
 import { refuseIfWithheld } from "../../withheld.ts";
 import { requireDailyBudget } from "../daily-budget.ts";
 import { type Advanced, type Host, peek } from "../host.ts";
@@ -16,79 +18,76 @@ import { slashesIn } from "../slashes.ts";
 import { plansOnBase, tipOn } from "./base.ts";
 import { subjectOf } from "./subject.ts";
 
-/** What came of a command to a merged plan. With a session, the answer is there to point to it. */
-export interface Amended {
-  answer: Doc;
-  /** The command that is answered, which may be an earlier one that was cut short. */
-  to: string;
-  ran?: Advanced | undefined;
-}
-
 /**
- * `revise` or `refresh` on a merged plan, its step's issue or that step's pull request, and `resume` after
- * one of them failed. Undefined if there is no such plan, or nothing to resume.
+ * `revise` or `refresh` on a merged plan, its step's issue or that step's pull request, and `resume` there after
+ * one of them was cut short. Undefined if there is no such plan.
  */
-export async function amend(host: Host, event: Commented, slash: Slash): Promise<Amended | undefined> {
+export async function amend(host: Host, event: Commented, slash: Slash): Promise<Advanced | Doc | undefined> {
   const subject = await subjectOf(host, event);
+  if (!subject) return undefined;
   const plans = await plansOnBase(host);
-  const merged = subject && (await plans.current(await oldestOf(host, subject.id)));
-  if (!merged) return undefined;
-  const line = await plans.from(merged.session.state.inherits[0] ?? merged.id);
-  const own = { ...slash, id: commentId(event.comment.id), by: event.sender.login, at: event.comment.at };
-  const asked = AMENDING.includes(slash.verb)
-    ? [own]
-    : await unansweredAt(host, event, merged.session.run.since);
-  const command = asked.findLast(({ id }) =>
-    line.every(({ run }) => id === run.handled[0] || !run.handled.includes(id)),
+  // A revision that is under way has not been merged, but the plan that it revises has.
+  const merged = await plans.current(
+    (await peek(host, planning, subject.id))?.state.inherits[0] ?? subject.id,
   );
-  if (!command) return undefined;
-  const to = command.id;
-  const resumed = command === own ? {} : { commands: [own] };
-  const told = (ran: Advanced | undefined): Amended | undefined =>
-    ran && {
-      to,
-      ran,
-      answer: doc("planning/answers/revising", { id: ran.report.session, pull: ran.pull ?? null }),
-    };
+  if (!merged) return undefined;
 
-  const finished = line.find(({ run }) => run.handled[0] === command.id);
-  if (finished) return told(await wake(host, planning, finished.state.id));
-  if (merged.supersededBy)
-    return { to, answer: doc("planning/answers/superseded", { id: merged.id, by: merged.supersededBy }) };
-
-  const { stem, after } = sequelIds(merged.session.state);
+  const { state, run } = merged.session;
+  const { stem, after } = sequelIds(state);
   const branches = await host.repository.branchesFrom(branchOf(stem));
   const id = after(
     await plans.ids(),
     branches.map((branch) => branch.slice(branchOf("").length)),
   );
-  const begun = await peek(host, planning, id);
-  if (begun?.run.handled[0] === command.id) return told(await wake(host, planning, id, resumed));
-  const elsewhere = async (): Promise<Amended> => {
-    const [pull] = await pullsFrom(host.repository, branchOf(id));
-    return { to, answer: doc("planning/answers/under-way", { id, pull: pull?.number ?? null }) };
-  };
-  if (begun) return elsewhere();
+  const open = await peek(host, planning, id);
+  const sessions = [...(await plans.from(state.inherits[0] ?? state.id)), ...(open ? [open] : [])];
+  const obeying = (command: Command): string | undefined =>
+    sessions.find((session) => session.run.handled.includes(command.id))?.state.id;
 
-  await refuseIfWithheld(host, host.mirror.git, plans.commit, merged.id);
-  const sequel = await sequelTo(merged, command, tipOn(host, plans.commit));
-  if (typeof sequel !== "function") return { to, answer: sequel };
-  await requireDailyBudget(host);
-  const { state } = sequel(id);
-  const place = {
-    id,
-    cause: command.id,
-    base: state.base,
-    issue: state.request.issue ?? undefined,
-    onPull: false,
-  };
-  const opening = { cause: command, change: async () => sequel(id), exclusive: true };
-  return told(await advanceAt(host, planning, place, { opening })) ?? elsewhere();
+  const { comment, sender } = event;
+  const own = { ...slash, id: commentId(comment.id), by: sender.login, at: comment.at };
+  const again = obeying(own);
+  if (again) return wake(host, planning, again);
+  if (open && slash.verb === "resume") return wake(host, planning, id, { commands: [own] });
+  if (open) return doc("planning/answers/under-way", await linkTo(host, id));
+  if (merged.supersededBy)
+    return doc("planning/answers/superseded", { id: merged.id, by: merged.supersededBy });
+
+  const waiting = slash.verb === "resume" ? await unansweredAt(host, event, run.since) : [own];
+  const command = waiting.findLast((one) => !obeying(one));
+  if (command) return begin(host, event, { plans, merged, id }, command);
+  // What was cut short may be the issues' following.
+  if (state.previous) await wake(host, planning, merged.id);
+  return doc("answers/merged", { id: merged.id });
 }
 
-/** A revision that is under way has not been merged, but the plan that it revises has. */
-async function oldestOf(host: Host, id: string): Promise<string> {
-  return (await peek(host, planning, id))?.state.inherits[0] ?? id;
+async function begin(
+  host: Host,
+  { issue }: Commented,
+  { plans, merged, id }: { plans: MergedPlans; merged: Current; id: string },
+  command: Command,
+): Promise<Advanced | Doc> {
+  await refuseIfWithheld(host, host.mirror.git, plans.commit, merged.id);
+  const sequel = await sequelTo(merged, command, tipOn(host, plans.commit));
+  if (typeof sequel !== "function") return sequel;
+  await requireDailyBudget(host);
+  const link = await linkTo(host, id);
+  // This is no answer, so a second delivery still reaches the session, whose runner may have died.
+  const notice = templates.document(doc("planning/answers/revising", link));
+  await new Comments(host.repository, issue.number).say(`revising:${id}`, notice);
+  const change = sequel(id);
+  const { base, request } = change.state;
+  const place = { id, cause: command.id, base, issue: request.issue ?? undefined, onPull: false };
+  const opening = { cause: command, change: async () => change, exclusive: true };
+  return (await advanceAt(host, planning, place, { opening })) ?? doc("planning/answers/under-way", link);
+}
+
+/** A search finds the session's pull request, even one that has yet to be opened. */
+async function linkTo({ repository }: Host, id: string): Promise<{ id: string; url: string }> {
+  return {
+    id,
+    url: `${(await repository.about()).htmlUrl}/pulls?q=${encodeURIComponent(`head:${branchOf(id)}`)}`,
+  };
 }
 
 async function unansweredAt(

@@ -47,6 +47,8 @@ export interface View {
   title: string;
   words: Words;
   comment: Doc;
+  /** What has come of a session at rest, for the places that lead to its comment. */
+  overview?: Doc | undefined;
   reviews?: Review[];
   /** Replies to commands that were obeyed, by their id, for a forum that has a thread to put them in. */
   replies?: { to: string; reply: Doc }[];

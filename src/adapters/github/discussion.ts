@@ -22,7 +22,7 @@ const DISCUSSION = `query (
       comments(first: 100, after: $afterIssue) { ...comments }
     }
     pullRequest(number: $pull) @include(if: $onPull) {
-      number nodeId: id url draft: isDraft head: headRefOid base: baseRefName createdAt closedAt mergedAt
+      number nodeId: id url body draft: isDraft head: headRefOid base: baseRefName createdAt closedAt mergedAt
       isMergeQueueEnabled isInMergeQueue
       comments(first: 100, after: $afterPull) { ...comments }
       timelineItems(last: 1, itemTypes: [CONVERT_TO_DRAFT_EVENT]) { nodes { __typename } }

@@ -20,6 +20,22 @@ export function titled(title: string, key: string, text: string): { title: strin
   return { title: [...commitLine(title)].slice(0, 200).join(""), body: marked(key, text) };
 }
 
+const END = "<!-- plan-council-end -->";
+/** Until it is first rewritten, our part of a pull request's body has no end but its own words. */
+const OPENING_WORDS = /^.*\nPlan Council is writing a plan.*(\n\nRefs #\d+)?/;
+
+/** A pull request's body with our part replaced, and all that people added kept. Undefined if there is nothing to change. */
+export function rewritten(body: string, key: string, text: string): string | undefined {
+  const old = body.replaceAll("\r\n", "\n");
+  const start = old.indexOf(marked(key, "").trim());
+  if (start < 0) return undefined;
+  const rest = old.slice(start);
+  const own = rest.includes(END) ? rest.slice(0, rest.indexOf(END)) + END : OPENING_WORDS.exec(rest)?.[0];
+  const part = marked(key, text).trim();
+  if (own === undefined || own.replace(END, "").trim() === part) return undefined;
+  return `${old.slice(0, start)}${part}\n\n${END}${rest.slice(own.length)}`;
+}
+
 export function markerOf(body: string | null | undefined): string | undefined {
   return MARKER.exec(body ?? "")?.[1];
 }

@@ -6,7 +6,7 @@ import { unless, unlessMissing } from "./client.ts";
 import { Comments } from "./comments.ts";
 import { type Bookmark, type Discussion, readDiscussion } from "./discussion.ts";
 import { answerKey, commentId, lineId, reviewId } from "./hearing.ts";
-import { keeping, keptIn, titled } from "./markers.ts";
+import { keeping, keptIn, rewritten, titled } from "./markers.ts";
 import { landingOf, markReady, merge } from "./merge.ts";
 import { dequeue, enqueue } from "./merge-queue.ts";
 import { openPull, type Pull, pullOf, pullsFrom } from "./pull.ts";
@@ -36,7 +36,7 @@ export class PullForum implements Forum {
   #discussion: Discussion | undefined;
   #bookmark: Bookmark | undefined;
   #look: Forum["look"];
-  #linked = false;
+  #link: string | undefined;
   readonly #statuses = new Map<string, string>();
 
   constructor(repository: Repository, options: PullForumOptions) {
@@ -113,7 +113,7 @@ export class PullForum implements Forum {
   async publish(view: View, sha: string, unrecorded: Unrecorded[]): Promise<void> {
     if (!this.#on) return;
     const { pull, comments, reviews } = this.#on;
-    const { session, issue } = this.#options;
+    const { session } = this.#options;
     const { filesUrl, render } = await rendererAt(this.#repository, sha, this.#options, view.words);
 
     const comment = (): Promise<void> =>
@@ -123,15 +123,33 @@ export class PullForum implements Forum {
     if (!pull.mergedAt)
       for (const status of view.statuses ?? []) await this.#setStatus(status, sha, pull.url);
     // We are about to merge, and will then have more to say than "merge this".
-    if (!view.merge) await comment();
-    const link = render(doc("issue-link", { pull: pull.number }));
-    if (!this.#linked)
-      await issue
-        ?.put(`link:${session}`, link)
-        .catch((error: unknown) => isShut(error) || Promise.reject(error));
-    this.#linked = true;
+    if (!view.merge) {
+      await comment();
+      await this.#introduce(pull, view.overview && render(view.overview));
+    }
     await reviews.publish(view.reviews ?? [], { sha, filesUrl, render });
     for (const { to, reply } of view.replies ?? []) await this.#replyInThread(to, reply, sha);
+  }
+
+  /** Keeps the pull request's body and the comment on the issue true. */
+  async #introduce(pull: Pull, overview: string | undefined): Promise<void> {
+    const { github } = this.#repository;
+    const { session, issue, templates } = this.#options;
+    const unlessShut = (error: unknown): unknown => isShut(error) || Promise.reject(error);
+    const body = rewritten(pull.body, `pull:${session}`, this.#body(overview));
+    if (body !== undefined) {
+      const request = { ...github.repo, pull_number: pull.number, body };
+      await github.once(() => github.octokit.rest.pulls.update(request)).catch(unlessShut);
+      pull.body = body;
+    }
+    const link = templates.document(doc("issue-link", { pull: pull.number, overview }));
+    if (link !== this.#link) await issue?.put(`link:${session}`, link).catch(unlessShut);
+    this.#link = link;
+  }
+
+  #body(overview?: string): string {
+    const { folder, issue, templates } = this.#options;
+    return templates.document(doc("pull-request", { issue: issue?.number ?? null, folder, overview }));
   }
 
   async markReady(): Promise<void> {
@@ -173,8 +191,8 @@ export class PullForum implements Forum {
   }
 
   #create(view: View): Promise<Pull> {
-    const { session, branch, folder, base, issue, templates } = this.#options;
-    const body = templates.document(doc("pull-request", { issue: issue?.number ?? null, folder }));
+    const { session, branch, base } = this.#options;
+    const body = this.#body();
     return openPull(this.#repository, { head: branch, base, ...titled(view.title, `pull:${session}`, body) });
   }
 

@@ -6,6 +6,7 @@ export interface Pull {
   number: number;
   nodeId: string;
   url: string;
+  body: string;
   draft: boolean;
   head: string;
   base: string;
@@ -18,6 +19,7 @@ interface PullJson {
   number: number;
   node_id: string;
   html_url: string;
+  body: string | null;
   draft?: boolean | undefined;
   head: { sha: string };
   base: { ref: string };
@@ -31,6 +33,7 @@ export function pullOf(json: PullJson): Pull {
     number: json.number,
     nodeId: json.node_id,
     url: json.html_url,
+    body: json.body ?? "",
     draft: json.draft ?? false,
     head: json.head.sha,
     base: json.base.ref,

@@ -5,6 +5,7 @@ import { doc } from "../../engine/templates.ts";
 import { unanswered } from "./choices.ts";
 import { folderOf, MASTER_PLAN, reviewFile } from "./files.ts";
 import { described, type Objection, standingOf } from "./ledger.ts";
+import { overviewOf } from "./overview.ts";
 import { reportOf } from "./report.ts";
 import type { State } from "./state.ts";
 import { agreement, statusesOf } from "./statuses.ts";
@@ -17,6 +18,7 @@ export function view(session: Session<State>, surroundings: Surroundings): View 
     title: `Plan: ${state.request.title}`,
     words: session.run.words,
     comment: doc("planning/status", report),
+    overview: overviewOf(state, report),
     reviews: state.reviews.flatMap((review) => reviewOf(session, review) ?? []),
     // Only a PASS shows that the change is really in the plan.
     replies: [

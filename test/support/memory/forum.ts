@@ -10,6 +10,7 @@ function rendered(view: View) {
     statuses: [],
     ...view,
     comment: text(view.comment),
+    overview: view.overview && text(view.overview),
     reviews: (view.reviews ?? []).map((one) => ({
       ...one,
       body: text(one.body),

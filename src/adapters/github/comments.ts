@@ -33,6 +33,11 @@ export class Comments {
     this.#ours = await oursAmong(this.#repository, all);
   }
 
+  /** Spares `put` a request, for whoever knows that we have yet to post here. */
+  assumeUnused(): void {
+    this.#ours ??= new Map();
+  }
+
   async has(key: string): Promise<boolean> {
     await this.#list();
     return this.#ours?.has(key) ?? false;

@@ -6,7 +6,7 @@ import { unless, unlessMissing } from "./client.ts";
 import { Comments } from "./comments.ts";
 import { type Bookmark, type Discussion, readDiscussion } from "./discussion.ts";
 import { answerKey, commentId, lineId, reviewId } from "./hearing.ts";
-import { keeping, keptIn, rewritten, titled } from "./markers.ts";
+import { keeping, keptIn, markerOf, rewritten, titled } from "./markers.ts";
 import { landingOf, markReady, merge } from "./merge.ts";
 import { dequeue, enqueue } from "./merge-queue.ts";
 import { openPull, type Pull, pullOf, pullsFrom } from "./pull.ts";
@@ -34,6 +34,8 @@ export class PullForum implements Forum {
   readonly #options: PullForumOptions;
   #on: { pull: Pull; comments: Comments; reviews: Reviews } | undefined;
   #discussion: Discussion | undefined;
+  /** As of the first read, since later ones skip the oldest comments. */
+  #newToIssue: boolean | undefined;
   #bookmark: Bookmark | undefined;
   #look: Forum["look"];
   #link: string | undefined;
@@ -63,7 +65,8 @@ export class PullForum implements Forum {
       (await unlessMissing(
         readDiscussion(repository, { issue: issue?.number, pull: known?.number, base }, this.#bookmark),
       )) ?? (await readDiscussion(repository, { pull: known?.number, base }));
-    const { pull } = this.#discussion;
+    const { pull, onIssue } = this.#discussion;
+    this.#newToIssue ??= !onIssue.some(({ body }) => markerOf(body));
     if (pull) this.#settleOn(pull);
     const unrecorded = await keptIn(repository, this.#discussion.onPull, `status:${session}`);
     if (pull?.mergedAt) return { commands: [], unrecorded, merged: await landingOf(repository, pull) };
@@ -104,10 +107,12 @@ export class PullForum implements Forum {
   }
 
   async open(view: View): Promise<void> {
-    const pull = this.pull?.closedAt
-      ? await this.#reopen(this.pull, view)
-      : (this.pull ?? (await this.#create(view)));
-    this.#settleOn(pull);
+    if (this.pull)
+      return this.#settleOn(this.pull.closedAt ? await this.#reopen(this.pull, view) : this.pull);
+    this.#settleOn(await this.#create(view));
+    // Until there was a pull request, no runner could post on it or link to it.
+    this.#on?.comments.assumeUnused();
+    if (this.#newToIssue) this.#options.issue?.assumeUnused();
   }
 
   async publish(view: View, sha: string, unrecorded: Unrecorded[]): Promise<void> {

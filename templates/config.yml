@@ -16,5 +16,6 @@ merge: auto
 # model: claude-sonnet-5-6
 # depth: auto # quick: one author and a reviewer; full: competing plans
 # specialists: [backend, security, testing] # unset, the Planner chooses
+# handoff: {label: claude, next: true} # how "/plan start" gives a step to your coding agent
 # instructions: Prefer small steps that can each be released.
 # exclude: [/fixtures/customers] # files that no model may see, beside .env and key files

@@ -60,6 +60,19 @@ const Switch = typed(
   z.boolean("must be true or false"),
 ).default(false);
 
+const Handoff = z.strictObject(
+  {
+    label: Word.optional().describe("The label that starts your coding agent."),
+    assignee: typed((text) => text.replace(/^@/, ""), Word)
+      .optional()
+      .describe("Who is assigned: copilot, or a login."),
+    next: Switch.describe(
+      "Hands over each later step when the pull requests of those before it have merged.",
+    ),
+  },
+  "must give a label or an assignee",
+);
+
 /** The descriptions are what an editor shows, from schemas/config.schema.json. */
 export const Config = z.strictObject({
   label: Word.default(DEFAULT_LABEL).describe("The label that starts a session."),
@@ -103,6 +116,7 @@ export const Config = z.strictObject({
     .describe(
       "What runs by itself on a pull request that builds a step: nothing, a free list of files, or a model too.",
     ),
+  handoff: Handoff.default({ next: false }).describe("What /plan start does to a step's issue."),
   language: Word.optional().describe("The language to write in. Unset: that of the request."),
   instructions: Word.optional().describe("Standing guidance for every role."),
   exclude: Patterns.default([]).describe("More files that no model may see, in .gitignore syntax."),
@@ -203,6 +217,7 @@ export function parseConfig(path: string, text: string, only?: keyof Config): Co
   for (const key of ["models", "custom_specialists"]) {
     if (isMap(document.contents)) tidyKeys(document.get(key), seatName, refuse);
   }
+  if (isMap(document.contents)) tidyKeys(document.get("handoff"), snakeCase, refuse);
   const prices = isMap(document.contents) && document.get("prices");
   if (isMap(prices)) for (const { value } of prices.items) tidyKeys(value, snakeCase, refuse);
   const result = Config.safeParse(valuesOf(document, refuse));
@@ -218,7 +233,17 @@ export function parseConfig(path: string, text: string, only?: keyof Config): Co
   }
   const problem = rosterProblem(config.specialists, config);
   if (problem) throw refuse(offsetOf(document, ["specialists"]), problem);
+  const unfit = handoffProblem(config);
+  if (unfit) throw refuse(offsetOf(document, ["handoff", "label"]), unfit);
   return config;
+}
+
+function handoffProblem({ label, handoff }: Config): string | undefined {
+  if (handoff.label?.toLowerCase() === label.toLowerCase())
+    return "handoff.label is the label that starts a session, so each step would be planned again. Choose another.";
+  return handoff.next && !(handoff.label ?? handoff.assignee)
+    ? "handoff.next has nobody to hand steps to. Add a label or an assignee."
+    : undefined;
 }
 
 export function rosterProblem(names: readonly string[], config: Config): string | undefined {
@@ -282,7 +307,8 @@ function explain(issue: z.core.$ZodIssue | undefined): { at: PropertyKey[]; why:
   const at = issue?.path ?? [];
   if (issue?.code === "unrecognized_keys") {
     const [key = ""] = issue.keys;
-    const known = at.length === 0 ? Object.keys(Config.shape) : at[0] === "prices" ? RATE_KEYS : ROLES;
+    const nested = at[0] === "prices" ? RATE_KEYS : at[0] === "handoff" ? Object.keys(Handoff.shape) : ROLES;
+    const known = at.length === 0 ? Object.keys(Config.shape) : nested;
     return { at: [...at, key], why: `there is no key "${key}". Did you mean ${closest(key, known)}?` };
   }
   if (at.length === 0)

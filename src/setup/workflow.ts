@@ -46,6 +46,8 @@ export interface Workflow {
   condition: string;
   /** It runs with the workflow's own token, to which `permissions` and the repository's Actions settings apply. */
   ownToken: boolean;
+  /** It names a secret or a step's output as its token, if only as the first choice. */
+  otherToken: boolean;
   lacks: Permission[];
 }
 
@@ -71,13 +73,13 @@ export function readWorkflow(path: string, text: string): Workflow | undefined {
       );
     if (!step) continue;
     const granted = job.permissions ?? data.permissions;
+    const token = String(step.with?.["github-token"] ?? "github.token");
     return {
       uses: step.uses,
       events: data.on,
       condition: job.if,
-      ownToken: /\b(github\.token|secrets\.github_token)\b/i.test(
-        String(step.with?.["github-token"] ?? "github.token"),
-      ),
+      ownToken: /\b(github\.token|secrets\.github_token)\b/i.test(token),
+      otherToken: /\b(steps|env|secrets)\.(?!github_token\b)/i.test(token),
       lacks: PERMISSIONS.filter((name) =>
         typeof granted === "string" ? granted !== "write-all" : granted?.[name] !== "write",
       ),

@@ -7,7 +7,7 @@ import { program } from "../../src/doors/cli/program.ts";
 import * as api from "../../src/index.ts";
 import { council } from "../../src/protocols/council/protocol.ts";
 import { NAMES } from "../../src/protocols/index.ts";
-import { REQUESTS } from "../../src/protocols/planning/commands.ts";
+import { REQUESTS, wordFor } from "../../src/protocols/planning/commands.ts";
 import { planning } from "../../src/protocols/planning/protocol.ts";
 
 /** What the first column of a page's tables gives as code. A mention in passing documents nothing. */
@@ -26,7 +26,7 @@ const { commands } = root;
 
 test.each([
   ["config key", "docs/configuration.md", Object.keys(Config.shape)],
-  ["/plan command", "docs/commands.md", slashes(planning, ...REQUESTS)],
+  ["/plan command", "docs/commands.md", slashes(planning, ...REQUESTS.map(wordFor))],
   ["/council command", "docs/commands.md", slashes(council)],
   ["CLI command", "docs/commands.md", commands.map((command) => `plan-council ${command.name()}`)],
   ["flag", "docs/commands.md", [root, ...commands].flatMap(({ options }) => options.map(({ long }) => long))],

@@ -285,3 +285,12 @@ describe("a run of the workflow by hand", () => {
     expect(liveInLog(log.replace(/^::(error|notice)::/gm, ""))).toEqual([]);
   });
 });
+
+test("a hand-off that the workflow's token could not make is a problem, here and in the workflow", async () => {
+  const { w, examine, dispatch } = await clinic({ files: { [CONFIG]: "handoff: {assignee: copilot}" } });
+  expect((await examine()).of("problem")).toEqual(like("handoff: Only a person's token can assign Copilot"));
+  expect((await dispatch({ "github-token": w.github.tokenFor("planner[bot]") })).exitCode).toBe(1);
+  expect((await dispatch({ "github-token": w.github.tokenFor("acme") })).summary).toContain(
+    "can start the agent",
+  );
+});

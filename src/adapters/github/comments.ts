@@ -72,6 +72,16 @@ export class Comments {
     const own = this.#ours?.get(key);
     await this.#list();
     if (!own || own.id <= (this.#ours?.get(key)?.id ?? own.id)) return;
+    await this.#delete(own);
+  }
+
+  async retract(key: string): Promise<void> {
+    await this.#list();
+    const own = this.#ours?.get(key);
+    if (own) await this.#delete(own);
+  }
+
+  async #delete(own: Comment): Promise<void> {
     const { github } = this.#repository;
     await unlessMissing(
       github.once(() => github.octokit.rest.issues.deleteComment({ ...github.repo, comment_id: own.id })),

@@ -21,6 +21,12 @@ export interface About {
   forbids: { merge: boolean; squash: boolean; rebase: boolean };
 }
 
+export interface Viewer {
+  login: string;
+  id: number;
+  person: { name: string | null; email: string | null } | undefined;
+}
+
 type Compared = { ahead_by: number; behind_by: number; merge_base_commit: { sha: string } };
 
 /** What we look up about a repository. It lives for one wake-up, so it may remember the answers. */
@@ -29,7 +35,7 @@ export class Repository {
   readonly #writers = new Map<string, Promise<boolean>>();
   #listed: Set<string> | undefined;
   #about: Promise<About> | undefined;
-  #author: string | undefined;
+  #viewer: Viewer | undefined;
 
   constructor(github: GitHub) {
     this.github = github;
@@ -59,16 +65,22 @@ export class Repository {
     return this.#about;
   }
 
-  /** The token's owner, as GitHub names them in the commits that it makes for us. */
-  async author(): Promise<string> {
-    if (this.#author) return this.#author;
+  /** The token's owner. An installation is no `person`. */
+  async viewer(): Promise<Viewer> {
+    if (this.#viewer) return this.#viewer;
     const { github } = this;
     const { viewer } = await github.graphql<{ viewer: { login: string; databaseId: number } }>(VIEWER, {});
     const person = (await unless([403], github.octokit.rest.users.getAuthenticated()))?.data;
     const login = person ? viewer.login : viewer.login.replace(/(\[bot\])?$/, "[bot]");
-    const noReply = `${viewer.databaseId}+${login}@users.noreply.${new URL((await this.about()).htmlUrl).hostname}`;
-    this.#author = `${person?.name || login} <${person?.email || noReply}>`;
-    return this.#author;
+    this.#viewer = { login, id: viewer.databaseId, person };
+    return this.#viewer;
+  }
+
+  /** The token's owner, as GitHub names them in the commits that it makes for us. */
+  async author(): Promise<string> {
+    const { login, id, person } = await this.viewer();
+    const noReply = `${id}+${login}@users.noreply.${new URL((await this.about()).htmlUrl).hostname}`;
+    return `${person?.name || login} <${person?.email || noReply}>`;
   }
 
   /** Only the permission API knows: `author_association` describes a relationship, not access. */

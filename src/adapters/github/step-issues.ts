@@ -86,8 +86,11 @@ export class StepIssues {
       }),
       async () => issueOf(await stepIssuesSince(this.#repository, this.#since), [plan], step),
     );
-    this.#filed = [...(await this.all()), issue];
-    return issue;
+    // A doubled delivery has a twin at work, and a step with two issues would be built twice. The older stays.
+    const older = issueOf(await stepIssuesSince(this.#repository, this.#since), [plan], step) ?? issue;
+    if (older.number !== issue.number) await this.drop(issue);
+    this.#filed = [...(await this.all()), older];
+    return older;
   }
 
   rewrite(issue: Filed, text: StepText): Promise<void> {

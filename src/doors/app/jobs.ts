@@ -60,6 +60,7 @@ function subjectOf(task: AppTask): string {
     }
     // It shares the lane of a `/plan check` there.
     case "pushed":
+    case "merged":
       return `plan ${task.number}`;
     case "commented":
       return `comment ${task.comment.id}`;

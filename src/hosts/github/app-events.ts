@@ -25,10 +25,19 @@ export interface Pushed {
   sender: User | null;
 }
 
+/** A pull request that is no session's has been merged `into` a branch, and may have finished a step. */
+export interface Merged {
+  kind: "merged";
+  repository: RepoName;
+  number: number;
+  into: string;
+}
+
 /** What only the App hears of. None of it is a request, so none of it needs anyone's authority. */
 export type AppEvent =
   | Woken
   | Pushed
+  | Merged
   | { kind: "pull"; repository: RepoName; number: number }
   | { kind: "merge-group"; repository: RepoName; sha: string };
 
@@ -121,6 +130,19 @@ function pushedOf(name: string, payload: unknown): Pushed | undefined {
   };
 }
 
+const Closed = z.object({
+  action: z.literal("closed"),
+  repository: Repo,
+  pull_request: PullRequest.extend({ merged_at: z.string() }),
+});
+
+function mergedOf(name: string, payload: unknown): Merged | undefined {
+  const closed = name === "pull_request" ? Closed.safeParse(payload).data : undefined;
+  if (!closed || ownBranch(closed.pull_request).some(sessionOn)) return undefined;
+  const { repository, pull_request: pull } = closed;
+  return { kind: "merged", repository, number: pull.number, into: pull.base.ref };
+}
+
 /** By event: what on a plan's pull request may hold a command, move the gate or be its merge. */
 const WAKING = new Map([
   ["pull_request", onPull("closed")],
@@ -129,11 +151,14 @@ const WAKING = new Map([
 ]);
 
 /** All that the Action is woken for. A session sees for itself what has happened to it. */
-export function actionEventOf(name: string, payload: unknown): GitHubEvent | Woken | Pushed | undefined {
+export function actionEventOf(
+  name: string,
+  payload: unknown,
+): GitHubEvent | Woken | Pushed | Merged | undefined {
   const repository = Origin.safeParse(payload).data?.repository;
   const branch = WAKING.get(name)?.safeParse(payload).data?.find(hasOwnPull);
   if (repository && branch) return { kind: "wake", repository, branch, to: "publish" };
-  return eventOf(name, payload) ?? pushedOf(name, payload);
+  return eventOf(name, payload) ?? pushedOf(name, payload) ?? mergedOf(name, payload);
 }
 
 /** What a delivery asks of the App. `self` is its own login: what it did, it has published already. */
@@ -146,7 +171,7 @@ export function appEventsOf(name: string, payload: unknown, self?: string): (App
     return sha ? [{ kind: "merge-group", repository, sha }] : [];
   }
   if (self !== undefined && sender?.login === self) return [];
-  const event = eventOf(name, payload);
+  const event = eventOf(name, payload) ?? mergedOf(name, payload);
   if (event) return [event];
 
   const plans = TOUCHED.get(name)?.safeParse(payload).data?.filter(hasOwnPull) ?? [];

@@ -29,7 +29,8 @@ export function isWorthQueueing(task: AppTask): boolean {
 
 /** `run`, and what only the App does besides. */
 export async function runForApp(task: AppTask, runtime: GitHubRuntime): Promise<Result | Acknowledged> {
-  if (task.kind === "labeled" || task.kind === "wake" || task.kind === "pushed") return run(task, runtime);
+  if (task.kind === "labeled" || task.kind === "wake" || task.kind === "pushed" || task.kind === "merged")
+    return run(task, runtime);
   if (task.kind === "heard") return run({ ...task, kind: "commented" }, runtime);
   const repository = new Repository(new GitHub(runtime.connection, task.repository));
   if (task.kind === "commented") return hear(task, repository, runtime);

@@ -13,9 +13,10 @@ import { REQUESTS } from "../../protocols/planning/commands.ts";
 import { planning } from "../../protocols/planning/protocol.ts";
 import { scrubber } from "../../text/index.ts";
 import { templates } from "../templates.ts";
-import type { Pushed, Woken } from "./app-events.ts";
+import type { Merged, Pushed, Woken } from "./app-events.ts";
 import { type GitHubRuntime, type Host, hostOf, type Result } from "./host.ts";
 import { checkOnPush } from "./life/check.ts";
+import { goOn } from "./life/next.ts";
 import { configOf } from "./live-config.ts";
 import { start, wake } from "./sessions.ts";
 import { lookAgain, steer } from "./steer.ts";
@@ -23,11 +24,14 @@ import { lookAgain, steer } from "./steer.ts";
 const WAKES = { publish: { publishOnly: true }, continue: {}, "take over": { takeOver: () => true } };
 
 /** Handles one event from GitHub, whichever door it came through. */
-export async function run(event: GitHubEvent | Woken | Pushed, runtime: GitHubRuntime): Promise<Result> {
+export async function run(
+  event: GitHubEvent | Woken | Pushed | Merged,
+  runtime: GitHubRuntime,
+): Promise<Result> {
   const repository = new Repository(new GitHub(runtime.connection, event.repository));
   if (event.kind === "labeled") return labeled(event, repository, runtime);
   if (event.kind === "commented") return commented(event, repository, runtime);
-  if (event.kind === "pushed") return pushed(event, repository, runtime);
+  if (event.kind === "pushed" || event.kind === "merged") return onOtherPull(event, repository, runtime);
   const host = await hostOf(repository, await configOf(repository), runtime);
   const found = sessionOn(event.branch);
   const result = found && (await wake(host, found.protocol, found.id, WAKES[event.to]));
@@ -35,9 +39,17 @@ export async function run(event: GitHubEvent | Woken | Pushed, runtime: GitHubRu
 }
 
 /** Most pull requests have nothing to do with a plan, and must not go red for a config that they never touched. */
-async function pushed(event: Pushed, repository: Repository, runtime: GitHubRuntime): Promise<Result> {
+async function onOtherPull(
+  event: Pushed | Merged,
+  repository: Repository,
+  runtime: GitHubRuntime,
+): Promise<Result> {
   const config = await configOf(repository);
   if (config instanceof ConfigProblem) return { kind: "ignored", why: config.message };
+  if (event.kind === "merged") {
+    if (!config.handoff.next) return { kind: "ignored", why: "handoff.next is off." };
+    return goOn(await hostOf(repository, config, runtime), event);
+  }
   if (config.check === "off") return { kind: "ignored", why: "check is off." };
   return checkOnPush(await hostOf(repository, config, runtime), event);
 }

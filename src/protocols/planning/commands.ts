@@ -17,8 +17,11 @@ import { unread } from "./steps/remarks.ts";
 import { usage } from "./usage.ts";
 
 /** These ask something about a plan, and change no session. */
-export const REQUESTS = ["issues", "status", "check", "ask"];
-const WORDS = [...Object.keys(usage.verbs), "stop", "resume", ...REQUESTS];
+export const REQUESTS = ["issues", "status", "check", "ask", "handoff"];
+/** What is typed for a verb. As a verb, "start" is a new session. */
+export const wordFor = (verb: string): string => (verb === "handoff" ? "start" : verb);
+const ALL = [...Object.keys(usage.verbs), "stop", "resume", ...REQUESTS];
+const WORDS = ALL.map(wordFor);
 
 const RULINGS = ["overrule", "uphold"];
 const NEXT_RULING = /\n[^\S\n]*\/plan:?\s+(?=(?:overrule|uphold)\b)/i;
@@ -29,11 +32,12 @@ export function read(rest: string, { names }: { names: readonly string[] }): Sla
   const refused = (refusal: Doc): Slash => ({ verb: word === "help" ? word : "", text: "", refusal });
   if (rest === "") return { verb: "start", text: "" };
   if (word === "accept" && !isPlainAssent(text)) return refused(doc("planning/answers/reservation"));
-  if (WORDS.includes(word)) {
+  const verb = ALL.find((one) => wordFor(one) === word);
+  if (verb) {
     // A second command must not be taken for the first one's text. But a stop is never refused.
     const parts = RULINGS.includes(word) ? rest.split(NEXT_RULING) : [rest];
     const twice = word !== "stop" && parts.some((part) => slashIn(part, names));
-    return twice ? refused(doc("planning/answers/one-command")) : { verb: word, text };
+    return twice ? refused(doc("planning/answers/one-command")) : { verb, text };
   }
   const meant = closest(word.slice(0, 20), WORDS);
   const mistyped = word !== "help" && distance(word.slice(0, 20), meant) <= 2;

@@ -9,6 +9,7 @@ export const CHECKS = [
   "token",
   "actions",
   "label",
+  "handoff",
   "rules",
 ] as const;
 export type Check = (typeof CHECKS)[number];

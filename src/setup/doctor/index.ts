@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Git, openGit } from "../../adapters/git/git.ts";
 import { GitHub, type RepoName } from "../../adapters/github/client.ts";
+import { tokenOf } from "../../adapters/github/handing.ts";
 import { Repository } from "../../adapters/github/repository.ts";
 import { CONFIG_PATHS, Config, loadConfig, type ReadFile } from "../../config/config.ts";
 import { modelDoor } from "../../context/door.ts";
@@ -14,6 +15,7 @@ import { readWorkflow, WORKFLOW_PATHS, type Workflow } from "../workflow.ts";
 import { labelFinding, tokenFindings } from "./access.ts";
 import { CHECKS, type Check, type Finding, Findings, ok, warning } from "./finding.ts";
 import { gitVersion } from "./git.ts";
+import { handoffFindings } from "./handoff.ts";
 import { modelFindings } from "./models.ts";
 import { ruleFindings } from "./rules.ts";
 import { workflowFindings } from "./workflow.ts";
@@ -59,6 +61,9 @@ export async function examineClone(
     await findings.check("github", () => unpushed(github, files));
     await examineGitHub(findings, github, files);
   }
+  // The token here is not the one that will hand steps over.
+  const token = files.workflow?.otherToken === false ? "workflow" : undefined;
+  await findings.check("handoff", () => handoffFindings(files.config, async () => token));
   if (files.workflow) {
     findings.skip(
       ["workflow"],
@@ -92,6 +97,7 @@ export async function examineRunner(
     return [ok("git", `Version ${version} can fetch ${planned === commit ? ref : files.config?.base}.`)];
   });
   await examineGitHub(findings, repository, files);
+  await findings.check("handoff", () => handoffFindings(files.config, () => tokenOf(repository)));
   return diagnosisOf(findings, runtime);
 }
 

@@ -62,7 +62,7 @@ export class Filing {
         skipped.push({ step: step.id, why });
         continue;
       }
-      const blockers = await this.#blockersOf(step);
+      const blockers = await this.#issuesOf(step.dependsOn);
       const issue = known ?? (await this.#issues.create(this.#text(this.#planned, step, blockers, done)));
       await this.#issues.link(issue, blockers, { isNew: !known });
       issues.push({ step: step.id, title: step.title, number: issue.number });
@@ -90,7 +90,7 @@ export class Filing {
       const writtenFor = this.#earlier.find((one) => one.id === issue.plan);
       const step = names.includes(issue.plan) ? plan.steps.find((one) => one.id === issue.step) : undefined;
       if (!writtenFor || (step && standing.done.includes(step.id))) continue;
-      const blockers = step ? await this.#blockersOf(step) : [];
+      const blockers = step ? await this.#issuesOf(step.dependsOn) : [];
       const old = writtenFor.plan.steps.find((one) => one.id === issue.step);
       // Another id, base or neighbour is no reason to write over what people may have added to an issue.
       const { base, looseTraps } = this.#planned;
@@ -111,12 +111,17 @@ export class Filing {
     }
   }
 
+  /** Of the steps that have one. */
+  async issues(): Promise<Filed[]> {
+    return this.#issuesOf(this.#planned.plan.steps.map(({ id }) => id));
+  }
+
   async #issueOf(step: string): Promise<Filed | undefined> {
     return issueOf(await this.#issues.all(), namesOf(this.#planned), step);
   }
 
-  async #blockersOf({ dependsOn }: PlanStep): Promise<Filed[]> {
-    return (await Promise.all(dependsOn.map((id) => this.#issueOf(id)))).flatMap((issue) => issue ?? []);
+  async #issuesOf(steps: readonly string[]): Promise<Filed[]> {
+    return (await Promise.all(steps.map((id) => this.#issueOf(id)))).flatMap((issue) => issue ?? []);
   }
 
   #text(planned: Planned, step: PlanStep, after: readonly Filed[], done: readonly string[]): StepText {

@@ -9,7 +9,7 @@ import { stepsIn } from "../../../plan/progress.ts";
 import { branchOf } from "../../../protocols/planning/files.ts";
 import { plannedIn } from "../../../protocols/planning/planned.ts";
 import { planning } from "../../../protocols/planning/protocol.ts";
-import { standingOf } from "../../../protocols/planning/refresh.ts";
+import { type Standing, standingOf } from "../../../protocols/planning/refresh.ts";
 import type { Current, MergedPlans } from "../../plans.ts";
 import { templates } from "../../templates.ts";
 import { baseOf, type Host } from "../host.ts";
@@ -24,13 +24,24 @@ const PATIENCE_MS = 3 * 60_000;
 export async function issuesOnRequest(
   host: Host,
   event: Commented,
-  { plans, current }: { plans: MergedPlans; current: Current },
+  plan: { plans: MergedPlans; current: Current },
   text: string,
 ): Promise<Doc> {
-  const { repository } = host;
-  const { id, supersededBy } = current;
+  const { id, supersededBy } = plan.current;
   if (supersededBy) return doc("planning/answers/superseded", { id, by: supersededBy });
-  const pull = await mergedPull(repository, branchOf(id));
+  const { filing, standing } = await filingFor(host, event, plan);
+  const named = stepsIn(text, id).map(({ step }) => step);
+  return doc("planning/answers/issues", { ...(await filing.file(standing, named)), only: named.length > 0 });
+}
+
+/** For a command that makes issues, once it is its turn and those that exist are true to the plan. */
+export async function filingFor(
+  host: Host,
+  event: Commented,
+  { plans, current }: { plans: MergedPlans; current: Current },
+): Promise<{ filing: Filing; standing: Standing }> {
+  const { repository } = host;
+  const pull = await mergedPull(repository, branchOf(current.id));
   const here = event.issue.number;
   const where = {
     issue: current.session.state.request.issue ?? (event.onPull ? undefined : here),
@@ -38,10 +49,9 @@ export async function issuesOnRequest(
   };
   while (await earlierRequest(host, event, where)) await repository.github.pause(5_000);
   const filing = await Filing.of(repository, plans, current, pull?.head ?? plans.commit);
-  const named = stepsIn(text, id).map(({ step }) => step);
   const standing = await standingOf(current, tipOn(host, plans.commit));
   await filing.follow(standing);
-  return doc("planning/answers/issues", { ...(await filing.file(standing, named)), only: named.length > 0 });
+  return { filing, standing };
 }
 
 /** Once a plan that supersedes another has merged at `sha`, the old one's pull request and step issues follow. */
@@ -74,6 +84,7 @@ async function earlierRequest(
   const heard = await slashesIn(host, planning, comments, { since, number: issue.number });
   const ours = await oursAmong(repository, comments);
   return heard.some(
-    ({ id, slash }) => id < comment.id && slash.verb === "issues" && !ours.has(problemKey(id)),
+    ({ id, slash }) =>
+      id < comment.id && ["issues", "handoff"].includes(slash.verb) && !ours.has(problemKey(id)),
   );
 }

@@ -20,7 +20,8 @@ function ordered<T extends Issue>(name: string, items: T[], toNode: (item: T) =>
 }
 
 export const commitsOf = (repo: Repository, pull: Pull) => (args: Arguments) => {
-  const base = repo.git.branch(pull.base);
+  // A merged pull request keeps its commits, though the base has them now.
+  const base = pull.merged ? pull.baseSha : repo.git.branch(pull.base);
   const commits = base ? log(repo.git, base, pull.headSha) : [];
   return connection("commits", commits, ({ message }) => ({ commit: { message } }))(args);
 };

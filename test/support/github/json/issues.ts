@@ -30,6 +30,7 @@ export function topicJson(repo: Repository, issue: Issue) {
     user: userJson(repo.site, issue.by),
     author_association: association(repo, issue.by),
     labels: issue.labels.map((name) => labelJson(repo, name)),
+    assignees: issue.assignees.map((login) => userJson(repo.site, login)),
     created_at: issue.createdAt,
     updated_at: issue.updatedAt,
     closed_at: issue.closedAt,
@@ -97,6 +98,7 @@ export function eventJson(repo: Repository, event: IssueEvent): Shape<"labeled-i
     actor: userJson(repo.site, event.by),
     event: event.event,
     commit_id: event.commit ?? null,
+    ...(event.assignee && { assignee: userJson(repo.site, event.assignee) }),
     created_at: event.createdAt,
     label: event.label === undefined ? undefined : { name: event.label, color: "ededed" },
   };

@@ -1,7 +1,16 @@
 import { z } from "zod";
-import { eventJson, issueJson } from "../json/issues.ts";
+import { eventJson, issueJson, labelJson } from "../json/issues.ts";
 import { Refusal } from "../refusal.ts";
-import { editIssue, findIssue, issuesAndPulls, openIssue, setState } from "../state/issues.ts";
+import { isBot, mayWrite } from "../state/access.ts";
+import {
+  addLabel,
+  editIssue,
+  findIssue,
+  issuesAndPulls,
+  openIssue,
+  record,
+  setState,
+} from "../state/issues.ts";
 import { adopt, checkRoom, issueWithId } from "../state/sub-issues.ts";
 import { isRecent, listed, page } from "./lists.ts";
 import { created, input, ok, route } from "./route.ts";
@@ -55,6 +64,29 @@ export const issueRoutes = [
     editIssue(call.repo, issue, text);
     if (state) setState(call.repo, issue, state, call.login, state_reason);
     return ok(issueJson(call.repo, issue));
+  }),
+
+  route("issues.addLabels", "POST /issues/{number}/labels", (call) => {
+    const issue = findIssue(call.repo, call.number);
+    const { labels } = input(call, z.object({ labels: z.array(z.string()).min(1) }));
+    for (const label of labels)
+      if (!issue.labels.includes(label)) addLabel(call.repo, issue, label, call.login);
+    return ok(issue.labels.map((name) => labelJson(call.repo, name)));
+  }),
+
+  // Whoever cannot be assigned is left out in silence.
+  route("issues.addAssignees", "POST /issues/{number}/assignees", (call) => {
+    const { repo, login: by } = call;
+    const issue = findIssue(repo, call.number);
+    for (const login of input(call, z.object({ assignees: z.array(z.string()) })).assignees) {
+      const isCopilot = login === "copilot-swe-agent[bot]";
+      const assignee = isCopilot ? "Copilot" : login;
+      const allowed = isCopilot ? !isBot(by) : !isBot(login) && mayWrite(repo, login);
+      if (!allowed || issue.assignees.includes(assignee)) continue;
+      issue.assignees.push(assignee);
+      record(repo, issue, { event: "assigned", assignee, by });
+    }
+    return created(issueJson(repo, issue));
   }),
 
   route("issues.listEvents", "GET /issues/{number}/events", (call) =>

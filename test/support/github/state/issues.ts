@@ -38,6 +38,7 @@ export function newIssue(
     by,
     state: "open",
     labels: [],
+    assignees: [],
     createdAt: now,
     updatedAt: now,
     closedAt: null,

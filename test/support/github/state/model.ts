@@ -53,12 +53,14 @@ export interface IssueEvent {
   event:
     | "labeled"
     | "unlabeled"
+    | "assigned"
     | "closed"
     | "reopened"
     | "merged"
     | "ready_for_review"
     | "convert_to_draft"
     | "renamed";
+  assignee?: string;
   by: string;
   createdAt: string;
   label?: string;
@@ -74,6 +76,7 @@ export interface Issue {
   by: string;
   state: "open" | "closed";
   labels: string[];
+  assignees: string[];
   createdAt: string;
   updatedAt: string;
   closedAt: string | null;

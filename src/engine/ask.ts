@@ -46,16 +46,22 @@ export async function ask<R>(question: Question<R>, caller: Caller): Promise<R> 
     const ending = await new Conversation(question, caller, model, lean).hold();
     if ("reply" in ending) return ending.reply;
     if (ending.stop === "overflow") {
-      if (lean)
-        throw new Problem(`The step outgrew the context of ${model}. Choose a model with a larger one.`);
+      if (lean) throw new Problem(outgrown(model, ending.output));
       lean = true;
     } else if (fallbackModel && model !== fallbackModel) {
       model = fallbackModel;
     } else {
       const category = ending.category ? ` (category: ${ending.category})` : "";
-      throw new BadReply(`${model} refused to answer${category}. Reword the request, or set fallback_model.`);
+      const other = fallbackModel ? "choose another fallback_model" : "set fallback_model";
+      throw new BadReply(`${model} refused to answer${category}. Reword the request, or ${other}.`);
     }
   }
+}
+
+function outgrown(model: string, output: number | undefined): string {
+  return output === undefined
+    ? `The step outgrew the context of ${model}. Choose a model with a larger one, or raise it on your own server.`
+    : `The server of ${model} ended its reply at ${output} tokens, which is too few. Raise its context window or its limit on output, or choose another model.`;
 }
 
 class Conversation<R> {

@@ -109,8 +109,8 @@ export type Stop =
   /** It ran out of output tokens. */
   | { stop: "cut" }
   | { stop: "refused"; category: string | undefined }
-  /** The conversation outgrew the context window. */
-  | { stop: "overflow" }
+  /** The conversation outgrew the context window, or its reply the `output` tokens that the server allowed. */
+  | { stop: "overflow"; output?: number }
   /** The provider could not hold the reply to its schema. */
   | { stop: "malformed" }
   /** `message` names the cause and the fix. With `retry`, the same request may work later. */

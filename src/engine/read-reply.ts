@@ -6,13 +6,16 @@ type Schema = z.core.JSONSchema.JSONSchema;
 const MOST_PROBLEMS = 20;
 /** Nothing may stand outside the fence: beside prose, JSON may be a quotation, and no answer. */
 const FENCED = /^\s*```(?:json)?\s*\n(.*)```\s*$/is;
+/** Some servers leave a model's thinking in its reply, and its opening tag may have been part of the prompt. */
+const THINKING = /^(?!\s*(?:\{|```)).*?(?:<\/(?:think|thinking|thought)>|\[\/THINK\])/s;
 
 /** A model's reply as a value of its schema, or what the model must be told to mend. */
 export function readReply<R>(type: ZodType<R>, text: string): { reply: R } | { problems: string[] } {
   if (text.trim() === "") return { problems: ["The reply was empty."] };
   let json: unknown;
   try {
-    json = JSON.parse(FENCED.exec(text)?.[1] ?? text);
+    const said = text.replace(THINKING, "");
+    json = JSON.parse(FENCED.exec(said)?.[1] ?? said);
   } catch (error) {
     return { problems: [`It was not one bare JSON object (${messageOf(error)}).`] };
   }

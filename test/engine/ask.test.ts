@@ -67,6 +67,11 @@ describe.each([
     failed(await asking(Array(allowed + 1).fill({ stop })), why));
 });
 
+test("a verdict in other letters costs no repair turn", async () => {
+  const s = await plan({ audit: { verdict: "Pass" } });
+  expect([s.callsFor("audit-1").length, s.merged()]).toEqual([1, true]);
+});
+
 test("a reply that was cut gets twice the room", async () => {
   const s = await asking([{ stop: "max_tokens" }]);
   expect(s.model.calls.map(({ maxOutputTokens }) => maxOutputTokens)).toEqual([32_000, 64_000]);
@@ -91,7 +96,7 @@ describe("a refusal", () => {
   test("by the fallback too is the end", async () => {
     const s = await asking(REFUSAL, { config });
     expect(s.model.calls).toHaveLength(2);
-    failed(s, /claude-opus-5-6 refused to answer/);
+    failed(s, /claude-opus-5-6 refused to answer.*another fallback_model/);
   });
 });
 

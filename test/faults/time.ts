@@ -14,7 +14,7 @@ export function skipWaits({ clock }: World): void {
 }
 
 /**
- * The clients give up on a silent server after a minute or two, by timers of their own. This notes those
+ * The clients give up on a silent server after some minutes, by timers of their own. This notes those
  * timers, and returns a function that makes them run out now. Shortening them would trip on a busy machine.
  */
 export function watchTimeouts(): () => void {
@@ -23,7 +23,7 @@ export function watchTimeouts(): () => void {
   Object.assign(globalThis, {
     setTimeout(callback: () => void, ms: number, ...rest: []) {
       const timer = real.setTimeout(callback, ms, ...rest);
-      if (ms >= 60_000 && ms <= 120_000) pending.set(timer, callback);
+      if (ms >= 60_000 && ms <= 300_000) pending.set(timer, callback);
       return timer;
     },
     clearTimeout(timer: NodeJS.Timeout) {

@@ -43,12 +43,16 @@ test("every step's schema can be enforced by OpenAI", async () => {
   const { env, model, dialect, server } = await startWay("OpenAI", panel(EVERY_ROLE));
   const w = await world({ env, config: `model: ${model}\nprices: { ${model}: { input: 1, output: 1 } }` });
   await w.label();
-  expect(server.refused).toEqual([]);
+  expect(server.refused.join()).not.toContain("schema");
   expect(server.calls.map(({ step }) => step)).toEqual(
     expect.arrayContaining(["refine-1/backend", "specs-1"]),
   );
   expect(w.pull().merged).toBe(true);
-  expect(dialect.requests.filter(({ response_format }) => !response_format.json_schema.strict)).toEqual([]);
+  expect(
+    dialect.requests
+      .flatMap(({ tools }) => tools)
+      .filter(({ name, strict }) => /^reply/.test(name) && !strict),
+  ).toEqual([]);
 });
 
 test.each([

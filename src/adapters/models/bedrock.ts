@@ -2,7 +2,7 @@ import { APIConnectionError } from "@anthropic-ai/sdk";
 import type { Model } from "../../engine/model.ts";
 import { final } from "./failure.ts";
 import { messagesModel } from "./messages/chat.ts";
-import { CLIENT_OPTIONS, lazily } from "./messages/provider.ts";
+import { CLOUD_OPTIONS, lazily } from "./messages/provider.ts";
 
 export type AwsLogin =
   | { kind: "token"; token: string }
@@ -24,10 +24,11 @@ export function bedrockModel(options: {
   const { region, login, baseURL = `https://bedrock-runtime.${region}.amazonaws.com` } = options;
   return messagesModel({
     host: { name: "Bedrock", credentials: CREDENTIALS[login.kind], address: "ANTHROPIC_BEDROCK_BASE_URL" },
+    eager: true,
     client: lazily(async () => {
       const { AnthropicBedrock } = await import("@anthropic-ai/bedrock-sdk");
       const apiKey = login.kind === "token" ? login.token : null;
-      const common = { ...CLIENT_OPTIONS, awsRegion: region, baseURL, apiKey };
+      const common = { ...CLOUD_OPTIONS, awsRegion: region, baseURL, apiKey };
       if (login.kind !== "keys") return new AnthropicBedrock(common);
       const { awsAccessKey, awsSecretKey, awsSessionToken } = login;
       return new AnthropicBedrock({ ...common, awsAccessKey, awsSecretKey, awsSessionToken });

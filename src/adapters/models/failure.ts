@@ -1,4 +1,6 @@
+import { z } from "zod";
 import type { Stop } from "../../engine/model.ts";
+import { jsonIn } from "./text.ts";
 
 export type Failure = Extract<Stop, { stop: "overflow" | "cut" | "malformed" | "refused" | "error" }>;
 
@@ -53,7 +55,27 @@ export function earlyEnd(response: Response): Mishap {
 const BILLING = /billing|spend_limit_reached|insufficient_quota|budget_exceeded/;
 /** These have no code, only their wording. */
 const BILLING_WORDS = /credit balance is too low|reached your specified/i;
-const OVERFLOW = /(prompt|input) is too long|context[ _](length|size|window)/i;
+const OVERFLOW = new RegExp(
+  [
+    /(prompt|input)( is)? too (long|large)/,
+    /context[ _]?(length|size|window|limit|overflow)|\bn_ctx\b/,
+    /max(imum)?[ _](model|prompt|input|sequence)[ _]len/,
+    /(input|prompt) token count.* exceeds|too many input tokens|input tokens exceed|exceeded model token limit/,
+    /reduce the length of the messages|range of input length|`inputs` (tokens|must have)/,
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+  "i",
+);
+/** No wait helps a request that alone is more than a minute's allowance. */
+const OVER_RATE = /request too large.*tokens per (min|day)/i;
+const FILTERED =
+  /content[ _]?(filter|policy|management policy|exists risk)|invalid_prompt|violating our usage|(bio|cyber)_policy|data_inspection_failed/i;
+
+/** What a server said of a request that it found invalid. */
+export function complaintIn({ status, body }: Rejection): string | undefined {
+  return status === 400 || status === 422 ? wordsIn(body) : undefined;
+}
 
 export function rejectionFailure(rejection: Rejection, model: string, host: Host): Failure {
   const { status, headers } = rejection;
@@ -67,9 +89,14 @@ export function rejectionFailure(rejection: Rejection, model: string, host: Host
       `${name} says that the account is out of credit or at its spend limit (${said}). Add credit or raise the limit, then resume.`,
     );
   }
-  if (status === 413 || OVERFLOW.test(`${labels} ${words}`)) return { stop: "overflow" };
+  if (OVER_RATE.test(words)) {
+    return final(
+      `${name} will not take so large a request from this account (${said}). Raise the account's limit, or choose another model.`,
+    );
+  }
+  if (status === 413 || (status !== 429 && OVERFLOW.test(`${labels} ${words}`))) return { stop: "overflow" };
   if (/schema.enforcement/i.test(`${labels} ${words}`)) return { stop: "malformed" };
-  if (/content_filter|content_policy/.test(labels)) return { stop: "refused", category: "content_filter" };
+  if (FILTERED.test(`${labels} ${words}`)) return { stop: "refused", category: "content_filter" };
   // Some servers quote part of the key that they reject, and this message may be posted.
   if (status === 401) return final(`${name} rejected the key (401). Set ${credentials} to a valid one.`);
   if (status === 403)
@@ -80,9 +107,11 @@ export function rejectionFailure(rejection: Rejection, model: string, host: Host
     );
   }
   if (!mayPass(status, labels, headers)) {
-    return final(
-      `${name} refused the request for ${model} (${said}). Change the setting it names, or try another model.`,
-    );
+    // The one field of a request, beside the model, that a config sets.
+    const advice = /effort/.test(words)
+      ? "Remove effort from the config, or choose another model"
+      : "Choose another model";
+    return final(`${name} refused the request for ${model} (${said}). ${advice}.`);
   }
   const afterMs = retryAfterMs(headers);
   if (status === 429 || /rate_limit|throttling/.test(labels)) {
@@ -99,12 +128,12 @@ export function unknownStop(model: string, reason: string | null): Failure {
 }
 
 function mayPass(status: number | undefined, labels: string, headers: Headers | undefined): boolean {
-  if (status === undefined) return !/invalid_request|validation/.test(labels);
+  if (status === undefined) return !/invalid_|validation/.test(labels);
   const told = headers?.get("x-should-retry");
   return told ? told === "true" : [408, 409, 429].includes(status) || status >= 500;
 }
 
-/** One short line. A gateway's error page has no message, and is left out. */
+/** One short line. */
 function detailOf(status: number | undefined, words: string): string {
   const line = words.replace(/\s+/g, " ").trim().slice(0, 300).replace(/\.$/, "");
   return [status, line].filter(Boolean).join(": ") || "no reason given";
@@ -120,14 +149,28 @@ function retryAfterMs(headers: Headers | undefined): number | undefined {
   return wait === undefined ? undefined : Math.max(0, wait);
 }
 
+const Nested = z
+  .object({
+    ...{ error: z.unknown(), Message: z.unknown(), message: z.unknown(), detail: z.unknown() },
+    loc: z.array(z.unknown()),
+    msg: z.string(),
+    metadata: z.object({ raw: z.string() }).optional().catch(undefined),
+  })
+  .partial();
+
 /** The message in an error's body, which each host nests in a way of its own. */
 function wordsIn(body: unknown): string {
-  if (typeof body === "string") return body;
-  if (typeof body !== "object" || body === null) return "";
-  if (Array.isArray(body)) return wordsIn(body[0]);
-  if ("error" in body) return wordsIn(body.error);
-  if ("Message" in body) return wordsIn(body.Message);
-  return "message" in body ? wordsIn(body.message) : "";
+  // A gateway's error page says nothing of use.
+  if (typeof body === "string") return /^\s*</.test(body) ? "" : body;
+  if (Array.isArray(body)) return body.map(wordsIn).join(" ");
+  const { data } = Nested.safeParse(body);
+  if (!data) return "";
+  const { error, Message, message, detail, loc, msg, metadata } = data;
+  // OpenRouter says only that its provider failed, and gives that one's whole answer beside it.
+  const upstream = metadata?.raw && wordsIn(jsonIn(metadata.raw) ?? metadata.raw);
+  return [wordsIn(message ?? Message ?? detail), wordsIn(error), loc?.join("."), msg, upstream]
+    .filter(Boolean)
+    .join(": ");
 }
 
 export function final(message: string): Failure {

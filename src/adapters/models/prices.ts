@@ -37,6 +37,15 @@ const PRICES = new Map<string, Price>([
   ["claude-haiku-4-5", { input: 1, output: 5, cacheRead: 0.1 }],
 ]);
 
+/** Anthropic has retired these or is about to, but the clouds keep a model for longer. */
+const OLDER = new Map<string, Price>([
+  ["claude-opus-4-5", { input: 5, output: 25, cacheRead: 0.5 }],
+  ["claude-opus-4-1", { input: 15, output: 75, cacheRead: 1.5 }],
+  ["claude-opus-4", { input: 15, output: 75, cacheRead: 1.5 }],
+  ["claude-sonnet-4-5", { input: 3, output: 15, cacheRead: 0.3 }],
+  ["claude-sonnet-4", { input: 3, output: 15, cacheRead: 0.3 }],
+]);
+
 const dearest = (kind: "input" | "output" | "cacheRead") =>
   Math.max(...[...PRICES.values()].map((price) => price[kind] * (price.longPrompt?.times ?? 1)));
 
@@ -50,7 +59,7 @@ const DEAREST: Price = {
 /** Anthropic's list price. An OpenAI-compatible server may put any model behind any name, so it has none. */
 export function listPrice(name: string): Price | undefined {
   const { provider, id } = splitName(name);
-  return provider === "openai" ? undefined : PRICES.get(baseName(id));
+  return provider === "openai" ? undefined : (PRICES.get(baseName(id)) ?? OLDER.get(baseName(id)));
 }
 
 export function promptTokens(tokens: Tokens): number {

@@ -1,5 +1,6 @@
-import type { ChatSetup, ToolCall, ToolResult, ToolSpec } from "../../engine/model.ts";
-import { inputSchema } from "./text.ts";
+import type { ZodType } from "zod";
+import type { Chat, ChatSetup, Stop, ToolCall, ToolResult, ToolSpec } from "../../engine/model.ts";
+import { fits, inputSchema, jsonIn } from "./text.ts";
 
 const TOOL = "reply";
 const DESCRIPTION = "Gives your final reply. Call it only if <reply-tool> names it.";
@@ -7,6 +8,7 @@ const NOT_RUN = "Not run: it came with your reply.";
 
 /** How a conversation asks for its reply. Neither way makes the start of its prompt differ from its session's. */
 export interface ReplyForm {
+  reply: ZodType;
   tools: ToolSpec[];
   /** Follows the task, and a reply of the wrong shape. */
   note: string;
@@ -21,6 +23,7 @@ export function byTool({ reply, replies = {} }: ChatSetup): ReplyForm {
   const name = own?.name ?? TOOL;
   const tools = own ? listed : [{ name, input: reply }];
   return {
+    reply,
     tools: tools.map((tool) => ({ ...tool, description: DESCRIPTION })),
     note: `<reply-tool>${name}</reply-tool>`,
     // A call of another reply's tool is held to this one's schema, and so goes back for repair.
@@ -32,10 +35,38 @@ export function byTool({ reply, replies = {} }: ChatSetup): ReplyForm {
 /** The schema in the prompt, for a server that may cut a tool's schema down to the few keywords that it knows. */
 export function asText({ reply }: ChatSetup): ReplyForm {
   const note = `<reply-schema>\n${JSON.stringify(inputSchema(reply))}\n</reply-schema>`;
-  return { tools: [], note, among: () => undefined };
+  return { reply, tools: [], note, among: () => undefined };
 }
 
-/** The results of a turn whose reply was not accepted. An API wants one for every call. */
-export function sentBack(calls: readonly ToolCall[], final: ToolCall, why: string): ToolResult[] {
-  return calls.map(({ id }) => ({ id, output: id === final.id ? why : NOT_RUN, failed: true }));
+/** A turn that ended on calls: of reading tools, or with the reply among them. */
+export function stopOnCalls(
+  form: ReplyForm,
+  calls: ToolCall[],
+  answer: (results: ToolResult[]) => Chat,
+): Stop {
+  if (calls.length === 0 || calls.some(({ input }) => input === undefined)) return { stop: "malformed" };
+  const final = form.among(calls);
+  if (!final) return { stop: "tools", calls, answer };
+  const text = JSON.stringify(final.input);
+  // An API wants a result for every call.
+  const reply = (words: string): Chat =>
+    answer(
+      calls.map(({ id }) => ({
+        id,
+        output: id === final.id ? repair(form, text, words).join("\n\n") : NOT_RUN,
+        failed: true,
+      })),
+    );
+  return { stop: "done", text, reply };
+}
+
+/** A turn that ended on text. The reply may be split over its last blocks, or follow a remark in one of its own. */
+export function stopOnText(form: ReplyForm, blocks: string[], say: (words: string[]) => Chat): Stop {
+  const endings = blocks.map((_, at) => blocks.slice(at).join(""));
+  const text = endings.find((ending) => jsonIn(ending) !== undefined) ?? blocks.join("");
+  return { stop: "done", text, reply: (words) => say(repair(form, text, words)) };
+}
+
+function repair({ reply, note }: ReplyForm, text: string, words: string): string[] {
+  return fits(reply, text) ? [words] : [words, note];
 }

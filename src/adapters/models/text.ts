@@ -1,4 +1,5 @@
 import { type ZodType, z } from "zod";
+import type { ToolResult } from "../../engine/model.ts";
 import { readReply } from "../../engine/read-reply.ts";
 
 /** Stands in for text where an API refuses to take none. */
@@ -12,6 +13,11 @@ const BYTES_PER_TOKEN = 4;
 /** Text cut to a length can end in half a surrogate pair, which the APIs refuse. */
 export function sendable(text: string): string {
   return hasText(text) ? text.toWellFormed() : EMPTY;
+}
+
+/** For an API that has no field for a tool's failure. */
+export function resultText({ output, failed }: ToolResult): string {
+  return sendable(failed ? `Error: ${output}` : output);
 }
 
 export function hasText(text: string): boolean {
@@ -37,13 +43,15 @@ export function roughTokens(bytes: number): number {
   return Math.ceil(bytes / BYTES_PER_TOKEN);
 }
 
-/** Without patterns, which some servers cannot make a grammar of, or the bounds that zod gives every integer. */
+/** Without what some servers refuse, patterns and `oneOf`, or the bounds that zod gives every integer. */
 export function inputSchema(type: ZodType): Record<string, unknown> {
   const { $schema: _dialect, ...schema } = z.toJSONSchema(type, {
     io: "input",
     override({ jsonSchema: node }) {
       if (node.pattern?.startsWith("^")) node.description ??= `Matches ${node.pattern}`;
       delete node.pattern;
+      if (node.oneOf) node.anyOf = node.oneOf;
+      delete node.oneOf;
       if (node.minimum === Number.MIN_SAFE_INTEGER) delete node.minimum;
       if (node.maximum === Number.MAX_SAFE_INTEGER) delete node.maximum;
     },

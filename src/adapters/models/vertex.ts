@@ -2,7 +2,7 @@ import { APIConnectionError } from "@anthropic-ai/sdk";
 import type { Model } from "../../engine/model.ts";
 import { passing } from "./failure.ts";
 import { messagesModel } from "./messages/chat.ts";
-import { CLIENT_OPTIONS, lazily } from "./messages/provider.ts";
+import { CLOUD_OPTIONS, lazily } from "./messages/provider.ts";
 
 export type GoogleLogin =
   | { kind: "token"; token: string }
@@ -31,7 +31,7 @@ export function vertexModel({ projectId, region, baseURL, login }: VertexOptions
     client: lazily(async () => {
       const { AnthropicVertex } = await import("@anthropic-ai/vertex-sdk");
       const { GoogleAuth, OAuth2Client } = await import("google-auth-library");
-      const common = { ...CLIENT_OPTIONS, projectId, region, baseURL: baseURL ?? null };
+      const common = { ...CLOUD_OPTIONS, projectId, region, baseURL: baseURL ?? null };
       if (login.kind === "token") {
         // The SDK's own `accessToken` option is never sent, and does not stop its search for other credentials.
         const authClient = new OAuth2Client({ credentials: { access_token: login.token } });

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { anthropicModel } from "../../adapters/models/anthropic.ts";
 import { type AwsLogin, bedrockModel } from "../../adapters/models/bedrock.ts";
-import { openaiModel } from "../../adapters/models/completions/chat.ts";
 import { federatedModel, fileToken, jobToken } from "../../adapters/models/federation.ts";
 import type { ProviderName } from "../../adapters/models/names.ts";
+import { openaiModel } from "../../adapters/models/openai/model.ts";
 import { type GoogleLogin, vertexModel } from "../../adapters/models/vertex.ts";
 import { toList } from "../../config/config.ts";
 import { UsageProblem } from "../../engine/errors.ts";
@@ -100,8 +100,8 @@ function openai(env: Environment): Provider {
   const apiKey = valueIn(env, "OPENAI_API_KEY");
   const baseURL = addressIn(env, "OPENAI_BASE_URL");
   if (!apiKey && !baseURL) return { needs: "OPENAI_API_KEY or OPENAI_BASE_URL" };
-  const own = !baseURL || new URL(baseURL).hostname === "api.openai.com";
-  const strict = z.stringbool().default(own).safeParse(valueIn(env, "PLAN_COUNCIL_OPENAI_STRICT"));
+  const own = !baseURL || /(^|\.)api\.openai\.com$/.test(new URL(baseURL).hostname);
+  const strict = z.stringbool().default(false).safeParse(valueIn(env, "PLAN_COUNCIL_OPENAI_STRICT"));
   if (!strict.success) throw new UsageProblem("PLAN_COUNCIL_OPENAI_STRICT must be true or false.");
-  return openaiModel({ apiKey, baseURL, strict: strict.data });
+  return openaiModel({ apiKey, baseURL, own, strict: strict.data });
 }

@@ -89,7 +89,7 @@ describe.each(Object.keys(WAYS) as Way[])("%s", (way) => {
 
   test.each([
     ["refusal", { stop: "refused" }],
-    ["tool_use", { stop: way === "a local server" ? "done" : "malformed" }],
+    ["tool_use", { stop: ["OpenAI", "a local server"].includes(way) ? "done" : "malformed" }],
     ["boredom", { stop: "error", retry: false, message: expect.stringContaining("boredom") }],
   ])("text that stops on %s is the turn %o, and is billed", async (stop, expected) => {
     const turn = await send((await by(way, () => ({ stop }))).open());
@@ -110,7 +110,9 @@ describe.each(Object.keys(WAYS) as Way[])("%s", (way) => {
     const { input, cacheWrite, output } = server.calls[0].usage;
     expect(turn.usage.input + turn.usage.cacheWrite).toBeGreaterThanOrEqual(input + cacheWrite);
     // Thinking that a server keeps to itself cannot be counted until the stream ends.
-    expect(turn.usage.output).toBeGreaterThan(way === "OpenAI" ? output - 6 : output - 1);
+    expect(turn.usage.output).toBeGreaterThan(
+      ["OpenAI", "a hosted server"].includes(way) ? output - 6 : output - 1,
+    );
     server.respond = () => DONE;
     await sendFor("done", chat);
     expect(server.calls[1].body).toEqual(server.calls[0].body);

@@ -34,6 +34,17 @@ test.each([
   expect(costOf(listPrice(model), MILLION_EACH)).toBe(10 + 12.5 + 1 + 50);
 });
 
+test.each([
+  ["bedrock:us.anthropic.claude-sonnet-4-5-20250929-v1:0", 3, 15],
+  ["bedrock:global.anthropic.claude-opus-4-5-20251101-v1:0", 5, 25],
+  ["bedrock:eu.anthropic.claude-sonnet-4-20250514-v1:0", 3, 15],
+  ["vertex:claude-opus-4-1@20250805", 15, 75],
+  ["vertex:claude-opus-4-6@default", 5, 25],
+  ["anthropic/claude-sonnet-4.5", 3, 15],
+])("%s has its list price", (model, input, output) =>
+  expect(listPrice(model)).toMatchObject({ input, output }),
+);
+
 test("Haiku 5.5 costs five times as much once the prompt, cached or not, passes 100,000 tokens", () => {
   const cost = (cacheRead: number) =>
     costOf(listPrice("claude-haiku-5-5"), { input: 0, cacheWrite: 0, cacheRead, output: 1e6 });

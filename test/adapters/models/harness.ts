@@ -5,6 +5,7 @@ import { type Environment, modelFrom } from "../../../src/doors/environment.ts";
 import type { Chat, ChatSetup, SendOptions, Turn } from "../../../src/engine/model.ts";
 import { type Answer, type Respond, startModel } from "../../support/model/index.ts";
 import { startWay, type Way } from "../../support/model/providers.ts";
+import { rawServer } from "../../support/model/raw.ts";
 
 export const SETUP: ChatSetup = {
   step: "draft-backend",
@@ -53,4 +54,11 @@ export async function by(way: Way, respond: Respond, options?: object) {
     return (changes: Partial<ChatSetup> = {}) => models.open({ ...SETUP, model: started.model, ...changes });
   };
   return { ...started, through, open: through(started.env) };
+}
+
+/** A conversation with a server whose every answer the test writes. */
+export async function raw(model: string, answer: Parameters<typeof rawServer>[0], more: Environment = {}) {
+  const { env, seen } = await rawServer(answer);
+  const models = modelFrom({ ...env, ...more }, "");
+  return { seen, open: (changes: Partial<ChatSetup> = {}) => models.open({ ...SETUP, model, ...changes }) };
 }

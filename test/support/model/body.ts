@@ -97,6 +97,7 @@ const Body = z.strictObject({
         .strictObject({
           name: z.string().regex(/^[\w-]{1,128}$/),
           description: z.string().optional(),
+          eager_input_streaming: z.boolean().optional(),
           input_schema: z.looseObject({ type: z.literal("object") }),
           cache_control,
         })

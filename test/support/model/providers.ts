@@ -6,6 +6,7 @@ import { API_KEY, anthropic } from "./hosts/anthropic.ts";
 import { AWS, bedrock, GOOGLE, vertex } from "./hosts/clouds.ts";
 import { FEDERATION, federation } from "./hosts/federation.ts";
 import { openai } from "./hosts/openai.ts";
+import { responses } from "./hosts/responses.ts";
 import { type Respond, startModel } from "./index.ts";
 
 const CLAUDE = "claude-sonnet-5-6";
@@ -95,8 +96,14 @@ export const WAYS = {
     }),
   },
   OpenAI: {
-    dialect: openai,
+    dialect: responses,
     model: "openai:gpt-5.4",
+    names: "OPENAI_API_KEY",
+    env: (url: string, secret = API_KEY) => ({ OPENAI_BASE_URL: `${url}/v1`, OPENAI_API_KEY: secret }),
+  },
+  "a hosted server": {
+    dialect: openai,
+    model: "openai:qwen3:32b",
     names: "OPENAI_API_KEY",
     env: (url: string, secret = API_KEY) => ({
       OPENAI_BASE_URL: `${url}/v1`,

@@ -1,10 +1,11 @@
 import type Anthropic from "@anthropic-ai/sdk";
-import type { Chat, ChatSetup, Model, Source, Turn, Usage } from "../../../engine/model.ts";
+import type { Chat, ChatSetup, Model, Source, Stop } from "../../../engine/model.ts";
 import { isClaude, outputAllowance } from "../catalog.ts";
-import { unknownStop } from "../failure.ts";
+import { type Failure, unknownStop } from "../failure.ts";
+import { cutAt, Habits } from "../habits.ts";
 import { costOf, listPrice, promptTokens, usageOf } from "../prices.ts";
-import { asText, byTool, type ReplyForm, sentBack } from "../replies.ts";
-import { bytesOf, fits, jsonIn, UNSEEN_TOKENS } from "../text.ts";
+import { asText, byTool, type ReplyForm, stopOnCalls, stopOnText } from "../replies.ts";
+import { bytesOf, UNSEEN_TOKENS } from "../text.ts";
 import { exchange } from "./exchange.ts";
 import type { Provider } from "./provider.ts";
 import {
@@ -21,10 +22,11 @@ import {
 /** Our allowance for one search's results. The API states no limit. */
 const SEARCH_TOKENS = 25_000;
 
-type Setup = ChatSetup & { form: ReplyForm };
+type Setup = ChatSetup & { form: ReplyForm; habits: Habits };
 
 /** Conversations over the Messages API, whoever hosts it. */
 export function messagesModel(provider: Provider): Model {
+  const habits = new Habits();
   return {
     open(asked) {
       const setup = {
@@ -32,8 +34,9 @@ export function messagesModel(provider: Provider): Model {
         price: asked.price ?? listPrice(asked.model),
         search: provider.searches && asked.search,
         form: isClaude(asked.model) ? byTool(asked) : asText(asked),
+        habits,
       };
-      const prompt = openingPrompt(setup, setup.form);
+      const prompt = openingPrompt(setup, setup.form, provider.eager);
       return chatAt(provider, setup, prompt, bytesOf(prompt));
     },
   };
@@ -54,68 +57,57 @@ function chatAt(provider: Provider, setup: Setup, prompt: Prompt, mostTokens: nu
         searches,
       }),
     async send(options) {
-      const result = await exchange(provider, prompt, options);
+      const result = await exchange(provider, setup.habits, prompt, options);
       const usage = usageOf(setup.price, result.tokens);
       if ("failure" in result) return { ...result.failure, usage };
       const { message } = result;
-      const turn = turnOf(message, usage, setup, (...added) => {
+      // Claude has a reason of its own for a full context.
+      const counted = isClaude(prompt.model) ? undefined : usage.output;
+      const cut = cutAt(result.cap, outputAllowance(prompt.model, options.maxOutputTokens), counted);
+      const stop = stopOf(message, setup, cut, (...added) => {
         const messages = [...prompt.messages, replayed(message.content), ...added];
         const most = promptTokens(usage) + usage.output + bytesOf(added);
         return chatAt(provider, setup, { ...prompt, messages }, most);
       });
-      return { ...turn, sources: message.content.flatMap(sourcesIn) };
+      return { ...stop, usage, sources: message.content.flatMap(sourcesIn) };
     },
   };
 }
 
-function turnOf(
+function stopOf(
   message: Anthropic.Message,
-  usage: Usage,
   setup: Setup,
+  cut: Failure,
   continued: (...added: Message[]) => Chat,
-): Turn {
-  const repair = (text: string, words: string): string[] =>
-    fits(setup.reply, text) ? [words] : [words, setup.form.note];
-  switch (message.stop_reason) {
-    case "end_turn":
-    case "stop_sequence": {
-      const text = closingText(message.content);
-      return { usage, stop: "done", text, reply: (words) => continued(userText(...repair(text, words))) };
-    }
+): Stop {
+  const { content, stop_reason } = message;
+  switch (stop_reason) {
     // Only here do tools run: under another reason a call that was cut off can look whole.
+    case "end_turn":
+    case "stop_sequence":
     case "tool_use": {
-      const calls = message.content
+      const calls = content
         .filter((block) => block.type === "tool_use")
         .map(({ id, name, input }) => ({ id, name, input: structuredClone(input) }));
-      if (calls.length === 0) return { usage, stop: "malformed" };
-      const final = setup.form.among(calls);
-      if (!final)
-        return { usage, stop: "tools", calls, answer: (results) => continued(toolResults(results)) };
-      const text = JSON.stringify(final.input);
-      const reply = (words: string): Chat =>
-        continued(toolResults(sentBack(calls, final, repair(text, words).join("\n\n"))));
-      return { usage, stop: "done", text, reply };
+      // Some gateways say `end_turn` after a call too.
+      if (calls.length > 0 || stop_reason === "tool_use")
+        return stopOnCalls(setup.form, calls, (results) => continued(toolResults(results)));
+      const texts = content.flatMap((block) => (block.type === "text" ? block.text : []));
+      return stopOnText(setup.form, texts, (words) => continued(userText(...words)));
     }
     case "pause_turn":
-      return { usage, stop: "paused", resumed: continued() };
+      return { stop: "paused", resumed: continued() };
     case "max_tokens":
-      return { usage, stop: "cut" };
+      return cut;
     case "refusal":
-      return { usage, stop: "refused", category: message.stop_details?.category ?? undefined };
+      return { stop: "refused", category: message.stop_details?.category ?? undefined };
     case "model_context_window_exceeded":
-      return { usage, stop: "overflow" };
+      return { stop: "overflow" };
     case "schema_enforcement_failed":
-      return { usage, stop: "malformed" };
+      return { stop: "malformed" };
     default:
-      return { usage, ...unknownStop(setup.model, message.stop_reason) };
+      return unknownStop(setup.model, stop_reason);
   }
-}
-
-/** A reply may be split over the last text blocks, or follow a remark in a block of its own. */
-function closingText(content: Anthropic.ContentBlock[]): string {
-  const texts = content.flatMap((block) => (block.type === "text" ? block.text : []));
-  const endings = texts.map((_, at) => texts.slice(at).join(""));
-  return endings.find((text) => jsonIn(text) !== undefined) ?? texts.join("");
 }
 
 function sourcesIn(block: Anthropic.ContentBlock): Source[] {

@@ -8,24 +8,55 @@ import {
 import type { SendOptions } from "../../../engine/model.ts";
 import { isClaude, outputAllowance } from "../catalog.ts";
 import { OutputMeter, truncation } from "../counting.ts";
-import { earlyEnd, type Failure, type Host, mishapFailure, rejectionFailure } from "../failure.ts";
+import {
+  complaintIn,
+  earlyEnd,
+  type Failure,
+  type Host,
+  mishapFailure,
+  type Rejection,
+  rejectionFailure,
+} from "../failure.ts";
+import type { Habits } from "../habits.ts";
 import { NO_TOKENS, promptTokens, type Tokens } from "../prices.ts";
 import { bytesOf, roughTokens } from "../text.ts";
 import type { Provider } from "./provider.ts";
-import { hourBytes, type Prompt, textsOf, withBreakpoints } from "./request.ts";
+import { hourBytes, omitting, type Prompt, textsOf, withBreakpoints } from "./request.ts";
 
-export type Exchange = { tokens: Tokens } & ({ message: Anthropic.Message } | { failure: Failure });
+type Exchange = { tokens: Tokens } & (
+  | { message: Anthropic.Message }
+  | { failure: Failure; complaint?: string | undefined }
+);
+type Body = Prompt & { max_tokens: number };
+
+/** Older models on the clouds refuse these, and so do some gateways. */
+const OPTIONAL = { ttl: /\bttl\b/, eager_input_streaming: /eager|\btools\.\d/ };
 
 /** Streams one request to its end, whatever that is, and says what it was billed. */
-export async function exchange(provider: Provider, prompt: Prompt, options: SendOptions): Promise<Exchange> {
-  const max_tokens = outputAllowance(prompt.model, options.maxOutputTokens);
+export function exchange(
+  provider: Provider,
+  habits: Habits,
+  prompt: Prompt,
+  options: SendOptions,
+): Promise<Exchange & { cap: number }> {
+  return habits.negotiate<Body, Exchange>({
+    model: prompt.model,
+    wanted: outputAllowance(prompt.model, options.maxOutputTokens),
+    optional: OPTIONAL,
+    bodyOn: ({ cap, without }) => ({ ...withBreakpoints(omitting(prompt, without)), max_tokens: cap }),
+    send: (body) => attempt(provider, body, options),
+  });
+}
+
+async function attempt(provider: Provider, prompt: Body, options: SendOptions): Promise<Exchange> {
+  const { max_tokens } = prompt;
   let response: Response | undefined;
   let partial: Anthropic.Message | undefined;
   const output = new OutputMeter();
   let cut = false;
   try {
     const { messages } = await provider.client();
-    const stream = messages.stream({ ...withBreakpoints(prompt), max_tokens }, { signal: options.signal });
+    const stream = messages.stream(prompt, { signal: options.signal });
     const message = await stream
       .on("connect", () => {
         response = stream.response ?? undefined;
@@ -51,7 +82,11 @@ export async function exchange(provider: Provider, prompt: Prompt, options: Send
     const tokens = partial || opened ? billed(partial, output, prompt) : NO_TOKENS;
     if (cut) return { failure: { stop: "cut" }, tokens };
     const failure = provider.explain?.(error) ?? failureOf(error, response, prompt.model, provider.host);
-    return { failure, tokens };
+    return {
+      failure,
+      tokens,
+      complaint: isRejection(error) && !partial ? complaintIn(rejectionOf(error)) : undefined,
+    };
   }
 }
 
@@ -77,13 +112,16 @@ function isRejection(error: unknown): error is APIError {
   );
 }
 
+function rejectionOf({ status, type, errorCode, headers, error, message }: APIError): Rejection {
+  // Of a body that is not JSON, the SDK keeps the text only in its message.
+  const body = error ?? message.replace(/^\d+ (status code \(no body\))?/, "");
+  return { status, labels: [type, errorCode], body, headers };
+}
+
 function failureOf(error: unknown, response: Response | undefined, model: string, host: Host): Failure {
   if (error instanceof APIUserAbortError) return mishapFailure("aborted", host);
   if (error instanceof APIConnectionTimeoutError) return mishapFailure("silent", host);
-  if (isRejection(error)) {
-    const { status, type, errorCode, headers } = error;
-    return rejectionFailure({ status, labels: [type, errorCode], body: error.error, headers }, model, host);
-  }
+  if (isRejection(error)) return rejectionFailure(rejectionOf(error), model, host);
   if (response) return mishapFailure(earlyEnd(response), host);
   return mishapFailure(error instanceof APIConnectionError ? "unreachable" : "unsent", host);
 }

@@ -1,5 +1,6 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import type { Failure, Host } from "../failure.ts";
+import { NO_TIMEOUT_MS, patientFetch } from "../patience.ts";
 
 /** A host of the Messages API. */
 export interface Provider {
@@ -7,6 +8,8 @@ export interface Provider {
   client(): Promise<{ messages: Pick<Anthropic["messages"], "stream"> }>;
   /** Whether it offers web search. */
   searches?: boolean;
+  /** Whether a long call must be streamed as it is written, because the host ends a stream that is idle. */
+  eager?: boolean;
   /** Explains an error that comes of this provider's way of signing in. */
   explain?(error: unknown): Failure | undefined;
 }
@@ -21,6 +24,14 @@ export const CLIENT_OPTIONS = {
   openTelemetry: false,
   maxRetries: 0,
   streamIdleTimeout: STALL_MS,
+} as const;
+
+/** For a cloud. Bedrock sends no pings, so there silence says nothing. */
+export const CLOUD_OPTIONS = {
+  ...CLIENT_OPTIONS,
+  streamIdleTimeout: null,
+  fetch: patientFetch,
+  timeout: NO_TIMEOUT_MS,
 } as const;
 
 /** One client for all conversations, made when the first is sent, so that they share its access token. */

@@ -35,11 +35,15 @@ const WEB_SEARCH: Anthropic.ToolUnion = {
 };
 
 /** Three of the four breakpoints: after the system prompt, what outlasts the phase, and what the phase shares. */
-export function openingPrompt(setup: ChatSetup, form: ReplyForm): Prompt {
+export function openingPrompt(setup: ChatSetup, form: ReplyForm, eager = false): Prompt {
   const { blocks = 0, hour = false } = setup.lasting ?? {};
   const long = hour ? FOR_AN_HOUR : cache_control;
   const effort = takesEffort(setup.model) ? setup.effort : undefined;
-  const tools = [...[...setup.tools, ...form.tools].map(toolOf), ...(setup.search ? [WEB_SEARCH] : [])];
+  const tools = [
+    ...setup.tools.map(toolOf),
+    ...form.tools.map((tool) => ({ ...toolOf(tool), ...(eager && { eager_input_streaming: true }) })),
+    ...(setup.search ? [WEB_SEARCH] : []),
+  ];
   const content = [
     ...cached(setup.shared.slice(0, blocks), long),
     ...cached(setup.shared.slice(blocks), cache_control),
@@ -98,6 +102,22 @@ export function withBreakpoints(prompt: Prompt): Prompt {
     return marked ? { role: "user", content: markingLast(message.content, cache_control) } : message;
   });
   return { ...prompt, messages, ...(far && { system: prompt.system?.map(({ text }) => textBlock(text)) }) };
+}
+
+/** Without these fields of a tool, or of a cache's marker. */
+export function omitting(prompt: Prompt, fields: readonly string[]): Prompt {
+  if (fields.length === 0) return prompt;
+  const blank = Object.fromEntries(fields.map((field) => [field, undefined]));
+  const plain = <B extends object>(block: B): B =>
+    "cache_control" in block && fields.includes("ttl") ? { ...block, cache_control } : block;
+  return {
+    ...prompt,
+    tools: prompt.tools?.map((tool) => ({ ...tool, ...blank })),
+    system: prompt.system?.map(plain),
+    messages: prompt.messages.map((message) =>
+      message.role === "user" ? { role: "user", content: message.content.map(plain) } : message,
+    ),
+  };
 }
 
 /** What we wrote in a prompt, all of which a server has to pass on to its model. */

@@ -15,6 +15,8 @@ function cloudBody(json: string, model: string, more = {}) {
   if (anthropic_version !== API_VERSION) throw new Refusal("anthropic_version: Field required");
   const extra = ["model", "cache_control", ...Object.keys(more)].find((key) => key in body);
   if (extra) throw new Refusal(`${extra}: Extra inputs are not permitted`);
+  // Bedrock does so for newer models, and Vertex AI under an organisation's policy.
+  if (body.output_config?.format) throw new Refusal("output_config.format: Extra inputs are not permitted");
   if (body.tools?.some(({ type }) => type)) throw new Refusal("tools: this tool type is not supported");
   return checked(JSON.stringify({ ...body, ...more, model }));
 }

@@ -47,7 +47,7 @@ const Request = z.strictObject({
     })
     .optional(),
   reasoning_effort: z.enum(["none", "minimal", "low", "medium", "high", "xhigh", "max"]).optional(),
-  max_completion_tokens: z.int().min(1).optional(),
+  max_tokens: z.int().min(1).optional(),
   stream: z.literal(true),
   stream_options: z.strictObject({ include_usage: z.literal(true) }),
 });
@@ -100,7 +100,7 @@ export function openai({ local = false } = {}): Dialect & { requests: Request[] 
 
 function check(request: Request, local: boolean): void {
   const { context, output, effort } = limitsOf(request.model);
-  const { messages, tools, tool_choice, response_format, max_completion_tokens: most = 0 } = request;
+  const { messages, tools, tool_choice, response_format, max_tokens: most = 0 } = request;
   if (most > output)
     throw new Refusal(`max_tokens is too large: ${most}. This model supports at most ${output}.`);
   if (request.reasoning_effort && !effort)
@@ -111,6 +111,8 @@ function check(request: Request, local: boolean): void {
   if (tool_choice && !tools) throw new Refusal("tool_choice is only allowed when tools are specified.");
   if (local && tools && response_format && tool_choice !== "none")
     throw new Refusal("Cannot use a grammar with tools.");
+  if (/"pattern":"/.test(JSON.stringify([tools, response_format])))
+    throw new Refusal("Failed to parse the pattern.");
   if (response_format?.json_schema.strict) checkStrict(response_format.json_schema.schema);
 
   let open: string[] = [];
@@ -131,7 +133,7 @@ function check(request: Request, local: boolean): void {
   }
 }
 
-function checkStrict(node): void {
+export function checkStrict(node): void {
   if (node.oneOf || node.allOf) throw new Refusal("Invalid schema: oneOf and allOf are not permitted.");
   const names = Object.keys(node.properties ?? {});
   if (
@@ -146,7 +148,7 @@ function checkStrict(node): void {
 }
 
 /** The same conversation in the Messages API's terms, so that one script can answer every host. */
-function asMessages({ model, messages: [system, ...rest], max_completion_tokens }: Request): Body {
+function asMessages({ model, messages: [system, ...rest], max_tokens: most }: Request): Body {
   const text = (text: string) => ({ type: "text", text });
   const messages = [];
   for (const [index, message] of rest.entries()) {
@@ -177,7 +179,7 @@ function asMessages({ model, messages: [system, ...rest], max_completion_tokens 
       messages.push({ role: message.role, content: [text(content)] });
     }
   }
-  const max_tokens = max_completion_tokens ?? limitsOf(model).output;
+  const max_tokens = most ?? limitsOf(model).output;
   return parseBody(JSON.stringify({ model, max_tokens, stream: true, system: system.content, messages }));
 }
 

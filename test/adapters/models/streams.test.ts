@@ -1,5 +1,6 @@
 // Streams as servers are reported to write them.
-import { setImmediate } from "node:timers/promises";
+import { setImmediate, setTimeout as sleep } from "node:timers/promises";
+import { Agent, getGlobalDispatcher, setGlobalDispatcher } from "undici";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { readReply } from "../../../src/engine/read-reply.ts";
 import { chunks, messageEvents } from "../../support/model/raw.ts";
@@ -137,7 +138,7 @@ test("a gateway's end_turn after a call is read as tool_use", async () => {
   expect(await send(open())).toMatchObject({ stop: "tools", calls: [READ] });
 });
 
-/** Lets this many minutes pass for every timer that the request has set, undici's included. */
+/** Lets this many minutes pass for every timer that the request has set. */
 async function minutesPass(minutes: number) {
   for (let seconds = 0; seconds < minutes * 60; seconds += 10) {
     vi.advanceTimersByTime(10_000);
@@ -171,6 +172,19 @@ test.each(["Bedrock by token", "Vertex by token", "OpenAI"] as const)(
     expect(message).toContain("was stopped before it finished");
   },
 );
+
+test("fetch's own limit on silence does not apply either", async () => {
+  const usual = getGlobalDispatcher();
+  setGlobalDispatcher(new Agent({ headersTimeout: 1, bodyTimeout: 1 }));
+  onTestFinished(() => setGlobalDispatcher(usual));
+  const { open } = await raw(CHAT, async function* () {
+    yield ":\n\n";
+    // Its timers tick twice a second.
+    await sleep(1_600);
+    yield* chunks([{ content: JSON_REPLY }]);
+  });
+  await sendFor("done", open());
+});
 
 // hydro-project/infinity#127: Bedrock ends a stream that is idle while it holds a long call back.
 test("Bedrock is asked to stream the reply's call as it is written", async () => {

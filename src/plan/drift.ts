@@ -35,7 +35,8 @@ export async function driftOf({ steps }: Plan, done: readonly string[], code: Co
     const cited = step.traps.filter(({ path, quote, line }) => quote && line !== null && !worked.has(path));
     for (const { path, line } of await locate({ repo, scrub: code.scrub }, cited)) {
       if (!present.has(path)) await missing(path, true);
-      else if (line === null) note(path, "citation");
+      // One that cannot be read, as in a partial clone, tells nothing.
+      else if (line === null && (await repo.read(path)) !== undefined) note(path, "citation");
     }
   }
   return found;

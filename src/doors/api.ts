@@ -76,6 +76,8 @@ export interface BaseOptions extends Options {
 export interface CheckOptions extends BaseOptions {
   /** The work to check. By default, `HEAD`. */
   head?: string;
+  /** Checks the work tree as it is, with its untracked files. */
+  uncommitted?: boolean;
   /** By default those in its trailers, or else all that are not done. */
   steps?: readonly string[];
   /** Asks no model, and only compares the files that it touches with the plan's. */

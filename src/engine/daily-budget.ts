@@ -21,7 +21,12 @@ export interface DailyBudget {
 }
 
 /** Throws, with the time to come back, once the sessions that began in the last 24 hours have spent the budget. */
-export async function refuseIfDaySpent(budget: DailyBudget, now: Date, read: StatusesSince): Promise<void> {
+export async function refuseIfDaySpent(
+  budget: DailyBudget,
+  now: Date,
+  read: StatusesSince,
+  consulted: readonly Spent[] = [],
+): Promise<void> {
   const since = now.getTime() - DAY_MS;
   const bySession = new Map<string, Spent>();
   for (const { session, text } of await read(new Date(since))) {
@@ -34,7 +39,9 @@ export async function refuseIfDaySpent(budget: DailyBudget, now: Date, read: Sta
 
   let usd = 0;
   let tipping: Spent | undefined;
-  for (const spent of [...bySession.values()].sort((a, b) => b.at - a.at)) {
+  for (const spent of [...bySession.values(), ...consulted.filter(({ at }) => at > since)].sort(
+    (a, b) => b.at - a.at,
+  )) {
     usd += spent.usd;
     if (usd >= budget.usd) tipping ??= spent;
   }
@@ -58,7 +65,7 @@ const Spent = z
     at: Date.parse(since),
     usd: Object.values(usage).reduce((sum, { usd }) => sum + usd, 0),
   }));
-type Spent = z.infer<typeof Spent>;
+export type Spent = z.infer<typeof Spent>;
 
 /** A status that cannot be read counts for nothing: whoever can damage it could also erase it. */
 function spentIn(status: string): Spent | undefined {

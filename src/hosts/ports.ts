@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { Git } from "../adapters/git/git.ts";
 import type { Config } from "../config/config.ts";
 import { modelDoor } from "../context/door.ts";
+import type { Spent } from "../engine/daily-budget.ts";
 import type { AskingPorts, Codebase, Ports, Progress } from "../engine/ports.ts";
 import { scrubber } from "../text/index.ts";
 import { openCodebase } from "./codebase.ts";
@@ -19,6 +20,8 @@ export interface Runtime extends Pick<Ports, "clock" | "signal"> {
   /** Credentials and folders of this machine, which must never be committed. */
   secrets: string[];
   roots: string[];
+  /** What checks have cost. They have no branch, so only a door that outlives them can count them against the day. */
+  consulted?: Spent[];
 }
 
 /** A door's runtime, with the config of the repository that it is at work on. */

@@ -1,5 +1,6 @@
 import { toList } from "../../config/config.ts";
 import { screen } from "../../engine/templates.ts";
+import { textOfPrompts } from "../../hosts/local/contract.ts";
 import { Life } from "../../hosts/local/life.ts";
 import { templates } from "../../hosts/templates.ts";
 import type { Check } from "../../protocols/planning/check.ts";
@@ -26,7 +27,7 @@ export async function prompt(
 ): Promise<number> {
   const data = await withLife(terminal, options, (life) => life.prompts({ id, step, base: options.base }));
   const held = screen("planning/held", { ...data, ...whereFlags(options) });
-  const text = data.prompts.map((one) => one.text).join("\n---\n\n");
+  const text = textOfPrompts(data);
   if (options.json) print(terminal, held, data);
   // A reason must not be piped to an agent as its work.
   else if (text === "") terminal.stderr.write(templates.screen(held));
@@ -44,11 +45,13 @@ export async function drift(terminal: Terminal, id: string, options: Options): P
 export async function check(
   terminal: Terminal,
   id: string,
-  options: Options & { head: string; steps?: string; filesOnly?: boolean },
+  options: Options & { head: string; uncommitted?: boolean; steps?: string; filesOnly?: boolean },
 ): Promise<number> {
-  const { base, head, filesOnly } = options;
+  const { base, head, uncommitted, filesOnly } = options;
   const steps = options.steps === undefined ? undefined : toList(options.steps);
-  const data = await withLife(terminal, options, (life) => life.check({ id, base, head, steps, filesOnly }));
+  const data = await withLife(terminal, options, (life) =>
+    life.check({ id, base, head, uncommitted, steps, filesOnly }),
+  );
   return showCheck(terminal, data, options);
 }
 

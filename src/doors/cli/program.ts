@@ -98,6 +98,7 @@ export function program(terminal: Terminal, exit: (code: number) => void): Comma
   );
   againstBase("check <id>", "hold a branch against the steps that it builds")
     .option("--head <ref>", "the work to check", "HEAD")
+    .option("--uncommitted", "check the work tree as it is, with its untracked files")
     .option("--steps <S-1,S-2>", "its steps (default: those in its trailers, or else all that are not done)")
     .option("--files-only", "only compare the files that it touches with the plan's; needs no key")
     .action(async (id, options) => exit(await (await import("./life.ts")).check(terminal, id, options)));
@@ -139,6 +140,12 @@ export function program(terminal: Terminal, exit: (code: number) => void): Comma
     .addOption(depthOption().choices(DEPTHS).default("full"))
     .option("--dir <dir>", "where to keep that repository (default: a new temporary folder)")
     .action(async (what, options) => exit(await (await import("./demo.ts")).demo(terminal, what, options)));
+
+  root
+    .command("mcp")
+    .description("serve the repository's plans to a coding agent, over MCP on standard input and output")
+    .option("--repo <dir>", "the git repository", ".")
+    .action(async ({ repo }) => (await import("../mcp/serve.ts")).serveMcp(terminal, repo));
 
   root
     .command("serve")

@@ -1,3 +1,4 @@
+import type { Readable, Writable } from "node:stream";
 import { commandLine } from "../../adapters/templates.ts";
 import type { Screen } from "../../engine/templates.ts";
 import type { Runtime } from "../../hosts/ports.ts";
@@ -9,8 +10,8 @@ import { wrapped } from "./wrap.ts";
 
 export interface Terminal {
   env: Environment;
-  stdin: NodeJS.ReadableStream;
-  stdout: NodeJS.WritableStream & { isTTY?: boolean; columns?: number };
+  stdin: Readable;
+  stdout: Writable & { isTTY?: boolean; columns?: number };
   stderr: NodeJS.WriteStream;
   /** Starts listening for Ctrl-C. Until then, it simply ends the process. */
   shutdown(): AbortSignal;

@@ -64,6 +64,8 @@ export type PlanRef = z.infer<typeof PlanRef>;
 
 export const CheckWork = PlanRef.extend({
   head: z.string().default("HEAD"),
+  /** The work tree as it is, with its untracked files. */
+  uncommitted: z.boolean().default(false),
   steps: z.array(z.string()).readonly().optional(),
   filesOnly: z.boolean().default(false),
 });
@@ -94,6 +96,9 @@ export const Prompts = AboutPlan.omit({ supersededBy: true }).extend({
   held: z.array(Held),
 });
 export type Prompts = z.infer<typeof Prompts>;
+
+export const textOfPrompts = ({ prompts }: Prompts): string =>
+  prompts.map(({ text }) => text).join("\n---\n\n");
 
 /** Types do not bind a caller in JavaScript, and a wrong value would be committed. `name` is for the text and the verb. */
 export function checked<T>(schema: ZodType<T>, input: unknown, name: string): T {

@@ -14,11 +14,11 @@ const STATUS = new RegExp(`^\\.plans/[^/]+/${STATUS_FILE}$`);
 /** Call it before any new paid work. It counts what the clone holds, on branches and merged into `base` or HEAD. */
 export function requireDailyBudget(
   { git, config }: Pick<Local, "git" | "config">,
-  runtime: Pick<Runtime, "model" | "clock">,
+  runtime: Pick<Runtime, "model" | "clock" | "consulted">,
   base = "HEAD",
 ): Promise<void> {
   const { daily } = choose(config, runtime.model(true).caps);
-  return refuseIfDaySpent(daily, runtime.clock.now(), async (since) => {
+  const read = async (since: Date): Promise<StatusCopy[]> => {
     const statuses: StatusCopy[] = [];
     for (const commit of new Set([await git.resolve("HEAD"), await git.resolve(base)]))
       if (commit) statuses.push(...(await statusesIn(git, commit, ".plans")));
@@ -27,7 +27,8 @@ export function requireDailyBudget(
         if (movedAt >= since) statuses.push(...(await statusesIn(git, commit, protocol.folderOf(id))));
     }
     return statuses;
-  });
+  };
+  return refuseIfDaySpent(daily, runtime.clock.now(), read, runtime.consulted);
 }
 
 async function statusesIn(git: Git, commit: string, folder: string): Promise<StatusCopy[]> {

@@ -1,5 +1,6 @@
 import { changesBetween } from "../../adapters/git/changes.ts";
 import { mergeBase, messages } from "../../adapters/git/history.ts";
+import { commitWorkTree } from "../../adapters/git/work-tree.ts";
 import type { Config } from "../../config/config.ts";
 import { UsageProblem } from "../../engine/errors.ts";
 import { offersOf } from "../../plan/offers.ts";
@@ -99,16 +100,24 @@ export class Life {
 
   /** With no `steps`, it is of those whose trailer the commits carry, or else of all that are not done. */
   async check(input: CheckWork): Promise<Check> {
-    const { head: asked, steps, filesOnly, ...ref } = checked(CheckWork, input, "plan");
+    const { head: asked, uncommitted, steps, filesOnly, ...ref } = checked(CheckWork, input, "plan");
     const runtime = this.#runtime;
     const { git, current, tip, base, ...local } = await planAt(this.#dir, ref, runtime);
-    const head = await git.resolve(asked);
-    if (!head) throw new UsageProblem(`There is no branch, tag or commit "${asked}". Give one with --head.`);
+    if (uncommitted && asked !== "HEAD")
+      throw new UsageProblem(
+        "Uncommitted work lies on HEAD. Name a head, or ask for uncommitted work, not both.",
+      );
+    const committed = await git.resolve(asked);
+    if (!committed)
+      throw new UsageProblem(`There is no branch, tag or commit "${asked}". Give one with --head.`);
+    const head = uncommitted ? await commitWorkTree(git, committed) : committed;
     const from = await mergeBase(git, tip.commit, head);
     const changes = await changesBetween(git, from, head, () => !filesOnly);
     if (changes.fileCount === 0)
       throw new UsageProblem(
-        `${asked} changes nothing on ${base.ref}. Commit the work, or name its branch with --head.`,
+        uncommitted
+          ? `The work tree changes nothing on ${base.ref}. If the work is committed there, give the commit before it as the base.`
+          : `${asked} changes nothing on ${base.ref}. Name the work's branch with --head, or add --uncommitted.`,
       );
 
     const names = namesOf(current);

@@ -8,6 +8,7 @@ import type { Command } from "../../engine/forum.ts";
 import { isLive, type Lease } from "../../engine/lease.ts";
 import type { Phased } from "../../engine/route.ts";
 import { PROTOCOLS, protocolNamed } from "../../protocols/index.ts";
+import { MASTER_PLAN } from "../../protocols/planning/files.ts";
 import { planning } from "../../protocols/planning/protocol.ts";
 import { AMENDING } from "../../protocols/planning/sequel.ts";
 import { steers } from "../../protocols/protocol.ts";
@@ -131,6 +132,12 @@ export class Service {
   async get(ref: Ref): Promise<Story> {
     const { git, ...named } = await this.#find(ref);
     return told(git, named, this.#runtime);
+  }
+
+  /** A plan's master plan, or undefined until it has one. */
+  async page(ref: Ref): Promise<string | undefined> {
+    const { git, protocol, id } = await this.#find(ref);
+    return (await findSession(git, protocol, id)).session.files.get(MASTER_PLAN);
   }
 
   async list(): Promise<Listed[]> {

@@ -10,6 +10,12 @@ export const Drifted = z.object({
 });
 export type Drifted = z.infer<typeof Drifted>;
 
+/** A commit that builds a step, and stands or has been reverted; or the step's issue. */
+export interface Sign {
+  step: string;
+  done: boolean;
+}
+
 /** The branch that a session is for, as it stands now. `since` is an earlier commit of it. */
 export interface Tip {
   commit: string;
@@ -21,6 +27,6 @@ export interface Tip {
   renames(since: string): Promise<ReadonlyMap<string, string>>;
   /** How these paths have changed, as a model may see it. */
   changes(since: string, paths: readonly string[]): Promise<{ paths: string[]; diff: string }>;
-  /** The steps of these sessions that are done. */
-  done(since: string, sessions: readonly string[]): Promise<string[]>;
+  /** All that speaks for or against a step of these sessions being done. */
+  signs(since: string, sessions: readonly string[]): Promise<Sign[]>;
 }

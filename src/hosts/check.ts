@@ -8,7 +8,7 @@ import { recordOf, withoutRecords } from "../engine/repo.ts";
 import { claimsOf, filesAgainst, settled, unmarked } from "../plan/claims.ts";
 import type { StepRef } from "../plan/progress.ts";
 import type { PlanStep } from "../plan/schema.ts";
-import { type Check, checkQuestion, evidenced, resultOf } from "../protocols/planning/check.ts";
+import { type Check, checkQuestion, evidenced, resultOf, withItsTraps } from "../protocols/planning/check.ts";
 import { AUDITOR } from "../protocols/planning/personas.ts";
 import type { Planned } from "../protocols/planning/planned.ts";
 import { excludeAt } from "./codebase.ts";
@@ -93,9 +93,10 @@ export async function checkFully(
     .sort((a, b) => Number(planned.has(b.path)) - Number(planned.has(a.path)));
   const more = changes.fileCount - changes.files.length;
   const diff = withinLimit(files, files.length + more);
-  // An empty file has no diff, and hides nothing.
+  // An empty file has no diff, and hides nothing. Nor does one that is gone.
   const empty = (await repo.entries()).filter(({ kind, bytes }) => kind === "file" && bytes === 0);
-  const seen = new Set([...diff.read, ...empty].map(({ path }) => path));
+  const gone = files.filter(({ status, excluded }) => status === "removed" && !excluded);
+  const seen = new Set([...diff.read, ...empty, ...gone].map(({ path }) => path));
   const unread = { more: more > 0, paths: files.flatMap(({ path }) => (seen.has(path) ? [] : path)) };
 
   const check: Check = { ...checkFiles(claimed, changes), filesOnly: false, unread: diff.unread };
@@ -104,7 +105,10 @@ export async function checkFully(
   const consultation = new Consultation(ports);
   for (const { planned, steps } of claimed.found) {
     const plan = planned.id;
-    const claims = claimsOf(steps, planned.rules);
+    const claims = claimsOf(
+      steps.map((step) => withItsTraps(planned, step)),
+      planned.rules,
+    );
     const withheld = await isWithheld(setting, git, base, plan);
     const question = checkQuestion(planned, { steps, claims, diff }, source);
     const said = withheld

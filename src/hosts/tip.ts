@@ -8,12 +8,12 @@ import { scrubber } from "../text/index.ts";
 import { excludeAt } from "./codebase.ts";
 import type { Runtime, Source } from "./ports.ts";
 
-/** A branch at `commit`. Only the host knows which steps are `done`. */
+/** A branch at `commit`. Only the host knows the `signs` of what is done. */
 export function tipAt(
   commit: string,
   source: Source,
   runtime: Pick<Runtime, "secrets" | "roots">,
-  done: Tip["done"],
+  signs: Tip["signs"],
 ): Tip {
   async function both(since: string): Promise<Git> {
     await source.gitWith(since);
@@ -21,7 +21,7 @@ export function tipAt(
   }
   return {
     commit,
-    done,
+    signs,
     scrub: scrubber(runtime),
     repo: async () => repoAt(await source.gitWith(commit), commit, () => false),
     async renames(since) {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Drifted } from "../engine/tip.ts";
+import { Drifted, type Sign } from "../engine/tip.ts";
 import type { Plan } from "./schema.ts";
 
 export const TRAILER = "Plan-Implements";
@@ -10,31 +10,48 @@ export interface StepRef {
   step: string;
 }
 
+const STEP = String.raw`(?:#?([\p{L}\p{N}][\p{L}\p{N}_-]*)[ \t]*/[ \t]*)?\bS[-‑–]?(\d+)\b`;
+
 /** `42/S-2`, and any `S-3` that follows it. Without a plan's id before it, a step is `plan`'s. */
 export function stepsIn(text: string, plan?: string): StepRef[] {
   let current = plan;
-  const named = /(?:#?([\p{L}\p{N}][\p{L}\p{N}_-]*)\s*\/\s*)?\bS[-‑–]?(\d+)\b/giu;
+  const named = new RegExp(STEP, "giu");
   return [...text.matchAll(named)].flatMap(([, id, number]) => {
     current = id?.replace(/^session-/, "") ?? current;
     return current === undefined ? [] : { plan: current, step: `S-${number}` };
   });
 }
 
-/** A squash moves a trailer into the middle of its message, and may indent it. */
+/** A squash moves a trailer into the middle of its message, and may indent it. A remark may follow its steps. */
 export function trailersIn(message: string): StepRef[] {
-  const lines = message.matchAll(new RegExp(String.raw`^[ \t]*${TRAILER}:(.*)$`, "gim"));
+  const list = String.raw`(?:(?:[ \t,;&\x60]|and\b)*${STEP})+`;
+  const lines = message.matchAll(new RegExp(String.raw`^[ \t]*${TRAILER}:(${list})`, "gimu"));
   return [...lines].flatMap(([, value = ""]) => stepsIn(value));
 }
 
-/** The steps that these commits, newest first, say they build. One that has been reverted says nothing. */
-export function builtBy(commits: readonly { sha: string; message: string }[]): StepRef[] {
+/** How a message that bears on a step begins one of its lines. */
+export const TELLING = [TRAILER, "This reverts"];
+const REVERT = /^This reverts commit ([0-9a-f]{40,64})(?:, reversing\s+changes made to ([0-9a-f]{40,64}))?/gm;
+
+/**
+ * What these commits, newest first, say of the steps of these plans. To revert a merge undoes all that it
+ * `brought` to the side that is kept.
+ */
+export async function signsIn(
+  commits: readonly { sha: string; message: string }[],
+  plans: readonly string[],
+  brought: (merge: string, kept: string) => Promise<{ sha: string }[]>,
+): Promise<Sign[]> {
   const reverted = new Set<string>();
-  return commits.flatMap(({ sha, message }) => {
-    if (reverted.has(sha)) return [];
-    for (const [, undone = ""] of message.matchAll(/^This reverts commit ([0-9a-f]{40,64})/gm))
-      reverted.add(undone);
-    return trailersIn(message);
-  });
+  const signs: Sign[] = [];
+  for (const { sha, message } of commits) {
+    const done = !reverted.has(sha);
+    for (const [, undone = "", kept] of done ? message.matchAll(REVERT) : [])
+      for (const commit of [{ sha: undone }, ...(kept ? await brought(undone, kept) : [])])
+        reverted.add(commit.sha);
+    for (const { plan, step } of trailersIn(message)) if (plans.includes(plan)) signs.push({ step, done });
+  }
+  return signs;
 }
 
 export const StepStatus = z.object({

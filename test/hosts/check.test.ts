@@ -67,6 +67,37 @@ describe("by itself", () => {
   });
 });
 
+test("a verdict outlasts an edit of the description, but not a revision of the plan", async () => {
+  const w = await building({}, "");
+  await w.say("/plan check 1/S-3", { on: PULL });
+  await w.pushed(PULL, { action: "edited" });
+  expect([w.conformance(PULL).state, w.checkComment(PULL)[0]]).toEqual([
+    "success",
+    expect.stringContaining("S-3"),
+  ]);
+  await w.say("/plan revise Mail them.", { on: 1 });
+  expect(w.conformance(PULL)).toEqual({
+    state: "pending",
+    description: expect.stringContaining("Plan 1-2 has superseded"),
+  });
+});
+
+test("an edit that comes while the checker is at work starts no second one", async () => {
+  const w = await building();
+  w.play({ check: async (call) => (await w.pushed(PULL, { action: "edited" })) && marking(EVIDENCE)(call) });
+  await w.pushed(PULL);
+  expect([w.conformance(PULL).state, w.asked()]).toEqual(["success", ["check"]]);
+});
+
+test("a long file that is deleted leaves nothing unknown", async () => {
+  const w = await withIssues({ config: "check: full" });
+  w.repo.push({ files: { "src/old.js": "old();\n".repeat(9_000) } });
+  w.repo.openPull({ title: "Serve", body: "Closes #4", files: { ...SERVED, "src/old.js": null } });
+  w.play({ check: marking(EVIDENCE) });
+  await w.pushed(PULL);
+  expect(w.conformance(PULL).state).toBe("success");
+});
+
 describe("a pull request gains nothing", () => {
   test("by editing the plan, or by what it says of itself", async () => {
     const forged = {

@@ -105,6 +105,23 @@ describe("before the merge", () => {
     expect([report.base.commit, w.pull().merged, w.asked()]).toEqual([tip, true, []]);
   });
 
+  test("what follows a refresh is an instruction", async () => {
+    const w = await held();
+    await w.say("/plan refresh and mail them");
+    expect(w.prompt("architecture-2")).toContain("and mail them");
+  });
+
+  test("a plan that cites a file which has been hidden since goes to no model", async () => {
+    const w = await held();
+    w.repo.push({ files: { ".github/plan-council.yml": "exclude: [src/server.js]" } });
+    await w.say("/plan revise Mail them.");
+    expect([w.asked(), w.pull().merged, w.status()]).toEqual([
+      [],
+      false,
+      expect.stringContaining("excluded since"),
+    ]);
+  });
+
   test("a replan reads the tip", async () => {
     const w = await held();
     const tip = w.repo.push({ files: { "src/notes.js": "export const notes = [];\n" } });
@@ -149,7 +166,12 @@ describe("after the merge", () => {
     await w.say("/plan revise Mail them.", { on: 3 });
     await w.say("/plan revise Print them.", { on: 4 });
     expect(w.answers(4)).toEqual([expect.stringContaining("Session 1-2 is at work on this plan already")]);
-    expect(notices(w, 3)).toEqual([]);
+    expect([notices(w, 3), w.prompt("architecture-2")]).toEqual([
+      [],
+      expect.stringContaining("Said about S-1:\nMail them."),
+    ]);
+    await w.say("/plan status", { on: 1 });
+    expect(rows(w.answers(1).at(-1))).toHaveLength(3);
     w.repo.mergePull(6);
     await w.pushed(6, { action: "closed" });
     expect(notices(w, 3)).toHaveLength(1);
@@ -190,11 +212,22 @@ describe("after the merge", () => {
     expect(rows(w.answers().at(-1))).toEqual(["S-1 ready", "S-2 blocked by S-1", "S-3 ready"]);
   });
 
+  test("a step that was done when the plan was revised can still be undone", async () => {
+    const w = await withIssues();
+    const sha = w.repo.push({ files: { "NOTES.md": "x" }, message: "Notes\n\nPlan-Implements: 1/S-1" });
+    moveOn(w.repo);
+    w.play(REFITTING);
+    await w.say("/plan refresh", { on: 1 });
+    w.repo.push({ files: { "NOTES.md": null }, message: `Revert\n\nThis reverts commit ${sha}.` });
+    await w.say("/plan status", { on: 1 });
+    expect(rows(w.answers(1).at(-1))).toEqual(["S-1 ready", "S-2 blocked by S-1", "S-4 ready"]);
+  });
+
   test("/plan issues makes the one that is named, and none for a stale step", async () => {
     const w = await world({ respond: panel(PLANNING) });
     await w.label();
     w.repo.push({ files: { "scripts/export.js": null } });
-    await w.say("/plan issues s2");
+    await w.say("/plan issues 2");
     expect(issues(w)).toEqual(["#3 Serve the notes (S-2 of plan 1): open"]);
     await w.say("/plan issues");
     expect(w.repo.issues[1].blockedBy).toEqual([4]);

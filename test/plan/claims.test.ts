@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { claimsOf, filesAgainst, settled } from "../../src/plan/claims.ts";
+import { withItsTraps } from "../../src/protocols/planning/check.ts";
 import { planStep } from "../support/replies.ts";
 
 const STEP = planStep({ files: [{ path: "a.js", action: "change" }], traps: [{ fact: "Mind it." }] });
@@ -41,4 +42,17 @@ test.each([
   const claim = { id: "x", kind, text: "", steps: ["S-1"] };
   const mark = { verdict, reason: "", path: "t.js", line };
   expect(settled(claim, mark, { steps: [STEP] }, { paths, more: false }).verdict).toBe(stands);
+});
+
+test("in format 1, a step answers for another's trap that is in its own files", () => {
+  const other = planStep({
+    id: "S-2",
+    traps: [
+      { fact: "Here.", path: "a.js" },
+      { fact: "Elsewhere.", path: "b.js" },
+    ],
+  });
+  const facts = (looseTraps) =>
+    withItsTraps({ plan: { steps: [STEP, other] }, looseTraps }, STEP).traps.map(({ fact }) => fact);
+  expect([facts(true), facts(false)]).toEqual([["Mind it.", "Here."], ["Mind it."]]);
 });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { builtBy, trailersIn } from "../../src/plan/progress.ts";
+import { signsIn, trailersIn } from "../../src/plan/progress.ts";
 
 const names = (refs) => refs.map(({ plan, step }) => `${plan}/${step}`).join(" ");
 
@@ -11,17 +11,26 @@ test.each([
     "20260101-1/S-1 7/S-10",
   ],
   ["Plan-Implements: S-2", ""],
+  ["Plan-Implements: `42/S-1` and S-2 (upload to S3)", "42/S-1 42/S-2"],
   ["Say that Plan-Implements: 42/S-2 is the trailer", ""],
 ])("the trailers in %j", (message, steps) => {
   expect(names(trailersIn(message))).toBe(steps);
 });
 
-test("a revert undoes a step, and a revert of the revert does it again", () => {
-  const [a, b, c] = ["a", "b", "c"].map((letter) => letter.repeat(40));
-  const log = [
-    { sha: c, message: `This reverts commit ${b}.` },
-    { sha: b, message: `This reverts commit ${a}.` },
-    { sha: a, message: "Plan-Implements: 1/S-1" },
-  ];
-  expect([names(builtBy(log.slice(1))), names(builtBy(log))]).toEqual(["", "1/S-1"]);
+const [a, b, c, kept] = ["a", "b", "c", "d"].map((letter) => letter.repeat(40));
+const BUILT = { sha: a, message: "Plan-Implements: 1/S-1, 2/S-2" };
+const signs = (...log) =>
+  signsIn(log, ["1"], async (merge, side) => (merge === b && side === kept ? [BUILT] : []));
+
+test("a revert undoes a step, and a revert of the revert does it again", async () => {
+  const revert = { sha: b, message: `This reverts commit ${a}.` };
+  expect(await signs(revert, BUILT)).toEqual([{ step: "S-1", done: false }]);
+  expect(await signs({ sha: c, message: `This reverts commit ${b}.` }, revert, BUILT)).toEqual([
+    { step: "S-1", done: true },
+  ]);
+});
+
+test("the revert of a merge undoes the steps that it brought", async () => {
+  const revert = { sha: c, message: `This reverts commit ${b}, reversing\nchanges made to ${kept}.` };
+  expect(await signs(revert, BUILT)).toEqual([{ step: "S-1", done: false }]);
 });

@@ -2,7 +2,7 @@ import { unlessMissing } from "./client.ts";
 import type { Repository } from "./repository.ts";
 
 const SAYS =
-  "fragment says on PullRequest { number body commits(last: 100) { nodes { commit { message } } } }";
+  "fragment says on PullRequest { number head: headRefOid body commits(last: 100) { nodes { commit { message } } } }";
 
 const ONE_PULL = `query ($owner: String!, $repo: String!, $number: Int!) {
   repository(owner: $owner, name: $repo) { pullRequest(number: $number) { ...says } }
@@ -18,6 +18,7 @@ ${SAYS}`;
 
 interface SaysJson {
   number: number;
+  head: string;
   body: string;
   commits: { nodes: { commit: { message: string } }[] };
 }
@@ -25,13 +26,13 @@ interface SaysJson {
 /** What a pull request says of itself: in its description, and in its latest hundred commits. */
 export interface Says {
   number: number;
+  head: string;
   body: string;
   messages: string[];
 }
 
-const saysOf = ({ number, body, commits }: SaysJson): Says => ({
-  number,
-  body,
+const saysOf = ({ commits, ...said }: SaysJson): Says => ({
+  ...said,
   messages: commits.nodes.map(({ commit }) => commit.message),
 });
 

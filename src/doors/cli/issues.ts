@@ -1,6 +1,6 @@
 import { UsageProblem } from "../../engine/errors.ts";
 import { screen } from "../../engine/templates.ts";
-import { closedSteps } from "../../hosts/github/life/base.ts";
+import { signsOfIssues } from "../../hosts/github/life/base.ts";
 import { Filing } from "../../hosts/github/life/filing.ts";
 import { planAt } from "../../hosts/local/plan-at.ts";
 import { stepsIn } from "../../plan/progress.ts";
@@ -34,9 +34,9 @@ export async function issues(
   const repository = repositoryAt(env, name);
   const standing = await standingOf(current, {
     ...tip,
-    done: async (since, names) => [
-      ...(await tip.done(since, names)),
-      ...(await closedSteps(repository, plans, names)),
+    signs: async (since, names) => [
+      ...(await tip.signs(since, names)),
+      ...(await signsOfIssues(repository, plans, names)),
     ],
   });
   const filing = await Filing.of(repository, plans, current, plans.commit);

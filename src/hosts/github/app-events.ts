@@ -21,6 +21,8 @@ export interface Pushed {
   repository: RepoName;
   number: number;
   fork: boolean;
+  /** Its head is as it was. */
+  edited: boolean;
   author: User | null;
   sender: User | null;
 }
@@ -126,6 +128,7 @@ function pushedOf(name: string, payload: unknown): Pushed | undefined {
     sender,
     number: pull.number,
     author: pull.user,
+    edited: changed.action === "edited",
     fork: ownBranch(pull).length === 0,
   };
 }

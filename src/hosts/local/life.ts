@@ -4,7 +4,7 @@ import { commitWorkTree } from "../../adapters/git/work-tree.ts";
 import type { Config } from "../../config/config.ts";
 import { UsageProblem } from "../../engine/errors.ts";
 import { offersOf } from "../../plan/offers.ts";
-import { builtBy, statusOf, stepsIn, TRAILER, trailersIn, type Work } from "../../plan/progress.ts";
+import { statusOf, stepsIn, TRAILER, trailersIn, type Work } from "../../plan/progress.ts";
 import type { Answer } from "../../protocols/planning/answer.ts";
 import type { Check } from "../../protocols/planning/check.ts";
 import { folderOf, MASTER_PLAN } from "../../protocols/planning/files.ts";
@@ -29,7 +29,7 @@ import {
   TakeStep,
 } from "./contract.ts";
 import { requireDailyBudget } from "./daily-budget.ts";
-import { type PlanAt, planAt } from "./plan-at.ts";
+import { type PlanAt, planAt, signsBetween } from "./plan-at.ts";
 import { told } from "./story.ts";
 
 /** What can be asked about a plan in a clone. None of it changes a session. */
@@ -123,9 +123,8 @@ export class Life {
     const names = namesOf(current);
     const typed = steps && stepsNamed(current, steps);
     const ids = current.plan.steps.map(({ id }) => id);
-    const carried = builtBy(await messages(git, [head, "--not", from], [TRAILER, "This reverts"])).flatMap(
-      ({ plan, step }) => (names.includes(plan) ? step : []),
-    );
+    const signs = await signsBetween(git, [head, "--not", from], names);
+    const carried = signs.flatMap(({ step, done }) => (done ? step : []));
     const { done } = await standingOf(current, tip);
     const open = ids.filter((id) => !done.includes(id));
     const wanted = typed ?? [carried, open, ids].find((some) => some.length > 0) ?? [];

@@ -1,10 +1,10 @@
 import type { Git } from "../../adapters/git/git.ts";
-import { mergeBase, messages } from "../../adapters/git/history.ts";
+import { type Message, mergeBase, messages } from "../../adapters/git/history.ts";
 import type { LocalPlace } from "../../adapters/git/local-forum.ts";
 import type { Config } from "../../config/config.ts";
 import { UsageProblem } from "../../engine/errors.ts";
-import type { Tip } from "../../engine/tip.ts";
-import { builtBy, TRAILER } from "../../plan/progress.ts";
+import type { Sign, Tip } from "../../engine/tip.ts";
+import { signsIn, TELLING } from "../../plan/progress.ts";
 import { PLAN_JSON } from "../../protocols/planning/files.ts";
 import { plannedIn } from "../../protocols/planning/planned.ts";
 import { planning } from "../../protocols/planning/protocol.ts";
@@ -22,6 +22,19 @@ async function tipOfRef(git: Git, ref: string | undefined): Promise<string | und
   return ref && ((await git.resolve(ref)) ?? (await git.resolve(`origin/${ref}`)));
 }
 
+export async function signsBetween(
+  git: Git,
+  range: readonly string[],
+  plans: readonly string[],
+): Promise<Sign[]> {
+  // A revert may be of a merge that this clone never had.
+  const brought = async (merge: string, kept: string): Promise<Message[]> =>
+    (await git.resolve(merge)) && (await git.resolve(kept))
+      ? messages(git, [merge, "--not", kept], TELLING)
+      : [];
+  return signsIn(await messages(git, range, TELLING), plans, brought);
+}
+
 /** In a clone, a step is done when a commit on the branch has its trailer. */
 function localTip(git: Git, commit: string, config: Pick<Config, "exclude">, runtime: Secrets): Tip {
   const source = { exclude: () => config.exclude, gitWith: async () => git };
@@ -30,9 +43,7 @@ function localTip(git: Git, commit: string, config: Pick<Config, "exclude">, run
     source,
     { ...runtime, roots: [...runtime.roots, git.dir] },
     async (since, sessions) => {
-      const range = (await git.resolve(since)) ? [commit, "--not", since] : [commit];
-      const built = builtBy(await messages(git, range, [TRAILER, "This reverts"]));
-      return built.flatMap(({ plan, step }) => (sessions.includes(plan) ? step : []));
+      return signsBetween(git, (await git.resolve(since)) ? [commit, "--not", since] : [commit], sessions);
     },
   );
 }

@@ -12,17 +12,24 @@ const LONGEST_LABEL = 80;
 
 const digestOf = (text: string): string => createHash("sha256").update(text).digest("hex").slice(0, 8);
 
-/** The steps that a check was of. Other steps give another label. */
-export function labelOf({ steps, unchecked }: Check): string {
+function namesIn({ steps, unchecked }: Check): string[] {
   const names = [
     ...steps.map(({ plan, id }) => `${plan}/${id}`),
     ...unchecked.map(({ plan, step }) => `${plan}/${step}`),
   ];
-  const sorted = [...new Set(names)].sort();
-  const label = sorted.join(", ");
-  return label.length <= LONGEST_LABEL && /^[ -~]*$/.test(label)
-    ? label
-    : `${plural(sorted.length, "step")} (${digestOf(label)})`;
+  return [...new Set(names)].sort();
+}
+
+/** The steps that a check was of. Other steps give another label. */
+export function labelOf(check: Check): string {
+  const label = namesIn(check).join(", ");
+  return label.length <= LONGEST_LABEL ? label : `${label.slice(0, LONGEST_LABEL)}… (${digestOf(label)})`;
+}
+
+/** Whether a status with this description is for all of a check's steps. */
+export function isFor(description: string, check: Check): boolean {
+  const [label = ""] = description.split(": ");
+  return label === labelOf(check) || namesIn(check).every((name) => label.split(", ").includes(name));
 }
 
 type ByVerdict = Record<"met" | "unmet" | "unknown", Check["claims"]>;

@@ -48,6 +48,13 @@ export function resultOf(check: Omit<Check, "result">): Check["result"] {
   return any("unknown") || unchecked.length > 0 || steps.length === 0 ? "unknown" : "passed";
 }
 
+/** Where traps were the whole plan's, a step answers for every one that is in its files. */
+export function withItsTraps({ plan, looseTraps }: Planned, step: PlanStep): PlanStep {
+  const others = looseTraps ? plan.steps.flatMap((other) => (other.id === step.id ? [] : other.traps)) : [];
+  const its = others.filter((trap) => step.files.some(({ path }) => path === trap.path));
+  return { ...step, traps: [...step.traps, ...its] };
+}
+
 const Reply = z.object({
   rationale: Text,
   claims: z.array(z.object({ reason: Text, ...Citation.shape, verdict: Verdict, id: z.string() })),

@@ -1,3 +1,5 @@
+import { Problem } from "../../engine/errors.ts";
+import type { Repo } from "../../engine/repo.ts";
 import type { Question, StepInput } from "../../engine/step.ts";
 import { prompt } from "../../engine/templates.ts";
 import { passagesOf } from "./evidence.ts";
@@ -26,6 +28,7 @@ export async function reading(
   { evidence = true, plans, files = [], objections = [], closed = [], instructions = [] }: Reading = {},
 ): Promise<Pick<Question<unknown>, "preamble" | "grounds" | "passages" | "reading">> {
   const { strategy, security, plan: chosen } = state;
+  await refuseIfHiddenSince(input.repo, state);
   const rivals = (plans?.of ?? []).map((by) => ({
     by,
     file: planAfter(input.files, by, plans?.round ?? 0),
@@ -66,6 +69,22 @@ export async function reading(
       }),
     ],
   };
+}
+
+/** A plan may quote any file that it was written from: one that it cites, or that an audit found it to change. */
+async function refuseIfHiddenSince(repo: Repo, { plan, plans, audit, inherits }: State): Promise<void> {
+  const steps = [plan, ...Object.values(plans)].flatMap((one) => one?.steps ?? []);
+  const audited = audit?.verdict === "PASS" || (!audit && inherits.length > 0) ? (plan?.steps ?? []) : [];
+  const read = [
+    ...steps.flatMap(({ traps }) => traps.filter(({ line }) => line)),
+    ...audited.flatMap(({ files }) => files.filter(({ action }) => action !== "create")),
+  ];
+  for (const { path } of read) {
+    if (!(await repo.hides(path))) continue;
+    throw new Problem(
+      `The plan tells of ${path}, which has been excluded since, so no model may read it. Narrow exclude in the config, or delete this session's branch and plan afresh.`,
+    );
+  }
 }
 
 /** Why a step that has run before runs again. */

@@ -1,18 +1,23 @@
 import type { Command } from "../../engine/forum.ts";
-import { plural } from "../../engine/reply.ts";
+import { pluck } from "../../engine/reply.ts";
 import type { Change } from "../../engine/step.ts";
 import { type Doc, doc } from "../../engine/templates.ts";
 import type { Drifted, Tip } from "../../engine/tip.ts";
 import { driftOf, namedBy } from "../../plan/drift.ts";
 import type { Plan } from "../../plan/schema.ts";
+import { withPicks } from "./choices.ts";
 import { instruct, redesign } from "./instructions.ts";
 import type { Planned } from "./planned.ts";
 import type { State } from "./state.ts";
 
 /** The plan's steps that are done, under its own id or under that of a plan which it revises. */
-async function doneAt(tip: Tip, { id, inherits, built, base }: State, { steps }: Plan): Promise<string[]> {
-  const done = [...built, ...(await tip.done(base.commit, [...inherits, id]))];
-  return steps.flatMap((step) => (done.includes(step.id) ? step.id : []));
+async function doneAt(tip: Tip, state: State, { steps }: Plan): Promise<string[]> {
+  const signs = await tip.signs(state.firstBase ?? state.base.commit, [...state.inherits, state.id]);
+  return steps.flatMap(({ id }) => {
+    const own = signs.filter(({ step }) => step === id);
+    // A clone sees no issues, so there the record stands in for them.
+    return (own.length > 0 ? own.some(({ done }) => done) : state.built.includes(id)) ? id : [];
+  });
 }
 
 function driftAt(tip: Tip, { base }: State, plan: Plan, done: readonly string[]): Promise<Drifted[]> {
@@ -38,8 +43,17 @@ export async function drift(state: State, tip: Tip): Promise<Drifted[]> {
   return seeming.length > 0 ? driftAt(tip, state, plan, await doneAt(tip, state, plan)) : [];
 }
 
-/** The state on the tip, with an instruction to fit the plan to it if anything that the plan names has changed. */
-export async function rebased(state: State, plan: Plan, command: Command, tip: Tip): Promise<State> {
+/** The state on the tip, with what the command says as an instruction. */
+export async function refreshed(state: State, plan: Plan, command: Command, tip: Tip): Promise<State> {
+  const { text, about = null } = command;
+  const moved = await rebased(state, plan, command, tip);
+  return text.trim() === ""
+    ? moved
+    : withPicks(instruct(moved, command, { source: "revise", about, text }), command);
+}
+
+/** If anything that the plan names has changed, it has an instruction to fit the plan to that. */
+async function rebased(state: State, plan: Plan, command: Command, tip: Tip): Promise<State> {
   const built = await doneAt(tip, state, plan);
   const open = plan.steps.filter(({ id }) => !built.includes(id));
   const { evidence = [] } = state.strategy ?? {};
@@ -51,6 +65,7 @@ export async function rebased(state: State, plan: Plan, command: Command, tip: T
   const moved: State = {
     ...state,
     built,
+    firstBase: state.firstBase ?? state.base.commit,
     base: { ...state.base, commit: tip.commit },
     // A passage is known by its line numbers, which mean something else in a changed file.
     strategy: state.strategy && {
@@ -71,21 +86,21 @@ export async function refresh(
   const { plan, base, instructions } = state;
   if (!plan) return doc("planning/answers/no-plan");
   if (!tip) return doc("planning/answers/no-tip", { ref: base.ref });
-  if (tip.commit === base.commit) return doc("planning/answers/fresh", { ref: base.ref, moved: false });
-  const moved = await rebased(state, plan, command, tip);
+  const moved = await refreshed(state, plan, command, tip);
   const subject = `refresh: to ${tip.commit.slice(0, 8)}`;
   const rationale = `Asked by ${command.by}. The base was ${base.commit}, and is now ${tip.commit}.`;
-  const changed = moved.instructions.slice(instructions.length)[0]?.text.split(", ");
-  return changed
-    ? {
-        subject: `${subject}, ${plural(changed.length, "file")} changed`,
-        rationale,
-        ...redesign(moved, state.audits.grant),
-      }
-    : {
-        subject: `${subject}, nothing that the plan names changed`,
-        rationale,
-        state: moved,
-        keepsHalt: true,
-      };
+  const added = pluck(moved.instructions.slice(instructions.length), "id");
+  if (added.length > 0)
+    return {
+      subject: `${subject}, with ${added.join(", ")}`,
+      rationale,
+      ...redesign(moved, state.audits.grant),
+    };
+  if (tip.commit === base.commit) return doc("planning/answers/fresh", { ref: base.ref, moved: false });
+  return {
+    subject: `${subject}, nothing that the plan names changed`,
+    rationale,
+    state: moved,
+    keepsHalt: true,
+  };
 }

@@ -2,12 +2,12 @@ import type { Command } from "../../engine/forum.ts";
 import type { Change } from "../../engine/step.ts";
 import { type Doc, doc } from "../../engine/templates.ts";
 import type { Tip } from "../../engine/tip.ts";
-import { unanswered, withAnswers, withPicks } from "./choices.ts";
+import { unanswered, withAnswers } from "./choices.ts";
 import { INHERITED } from "./files.ts";
-import { instruct, reopened } from "./instructions.ts";
+import { reopened } from "./instructions.ts";
 import { FOLDER_RULES } from "./pages.ts";
 import type { Planned } from "./planned.ts";
-import { rebased } from "./refresh.ts";
+import { refreshed } from "./refresh.ts";
 import { withPlan } from "./revision.ts";
 import type { State } from "./state.ts";
 
@@ -42,11 +42,7 @@ export async function sequelTo(
   const { verb, by, text } = command;
   if (verb === "revise" && text.trim() === "") return doc("planning/answers/no-text", { verb });
   const old = accepted(withPlan(session.state, plan), by);
-  const fitted = await rebased(old, plan, command, tip);
-  const state =
-    verb === "revise"
-      ? withPicks(instruct(fitted, command, { source: "revise", about: null, text }), command)
-      : fitted;
+  const state = await refreshed(old, plan, command, tip);
   if (state.instructions.length === old.instructions.length)
     return doc("planning/answers/fresh", { ref: old.base.ref, moved: tip.commit !== old.base.commit });
 

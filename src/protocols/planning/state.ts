@@ -129,6 +129,8 @@ export const State = z.object({
   inherits: z.array(z.string()).default([]),
   /** The steps that were done by the base commit. */
   built: z.array(z.string()).default([]),
+  /** Where the base has been moved: the commit that it was, since which steps may have been done. */
+  firstBase: z.string().optional(),
   /** The depth and the seats that were asked for, and the repository's own specialists. */
   seating: z.object({
     depth: AskedDepth,

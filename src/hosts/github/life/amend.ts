@@ -16,7 +16,7 @@ import { type Advanced, type Host, peek } from "../host.ts";
 import { advanceAt, wake } from "../sessions.ts";
 import { slashesIn } from "../slashes.ts";
 import { plansOnBase, tipOn } from "./base.ts";
-import { subjectOf } from "./subject.ts";
+import { mergedBehind, subjectOf } from "./subject.ts";
 
 /**
  * `revise` or `refresh` on a merged plan, its step's issue or that step's pull request, and `resume` there after
@@ -26,10 +26,7 @@ export async function amend(host: Host, event: Commented, slash: Slash): Promise
   const subject = await subjectOf(host, event);
   if (!subject) return undefined;
   const plans = await plansOnBase(host);
-  // A revision that is under way has not been merged, but the plan that it revises has.
-  const merged = await plans.current(
-    (await peek(host, planning, subject.id))?.state.inherits[0] ?? subject.id,
-  );
+  const merged = await mergedBehind(host, plans, subject.id);
   if (!merged) return undefined;
 
   const { state, run } = merged.session;
@@ -55,7 +52,8 @@ export async function amend(host: Host, event: Commented, slash: Slash): Promise
 
   const waiting = slash.verb === "resume" ? await unansweredAt(host, event, run.since) : [own];
   const command = waiting.findLast((one) => !obeying(one));
-  if (command) return begin(host, event, { plans, merged, id }, command);
+  const about = subject.steps.length > 0 ? { about: subject.steps.join(", ") } : {};
+  if (command) return begin(host, event, { plans, merged, id }, { ...command, ...about });
   // What was cut short may be the issues' following.
   if (state.previous) await wake(host, planning, merged.id);
   return doc("answers/merged", { id: merged.id });

@@ -1,8 +1,8 @@
 import type { Repository } from "../../../adapters/github/repository.ts";
 import { type Filed, isDone, issueOf, stepIssuesSince } from "../../../adapters/github/step-issues.ts";
 import { commitsSince } from "../../../adapters/github/work.ts";
-import type { Tip } from "../../../engine/tip.ts";
-import { builtBy } from "../../../plan/progress.ts";
+import type { Sign, Tip } from "../../../engine/tip.ts";
+import { signsIn } from "../../../plan/progress.ts";
 import { MergedPlans } from "../../plans.ts";
 import { tipAt } from "../../tip.ts";
 import { baseOf, type Host, sourceOf } from "../host.ts";
@@ -12,8 +12,8 @@ export function tipOn(host: Host, commit: string): Tip {
   const { repository } = host;
   return tipAt(commit, sourceOf(host), host.runtime, async (since, sessions) => {
     const commits = await commitsSince(repository, since, commit);
-    const built = builtBy(commits).flatMap(({ plan, step }) => (sessions.includes(plan) ? step : []));
-    return [...built, ...(await closedSteps(repository, await plansAt(host, commit), sessions))];
+    const built = await signsIn(commits, sessions, (merge, kept) => commitsSince(repository, kept, merge));
+    return [...built, ...(await signsOfIssues(repository, await plansAt(host, commit), sessions))];
   });
 }
 
@@ -28,8 +28,8 @@ export async function issuesOf(
   return all.filter((issue) => issue === issueOf(all, names, issue.step));
 }
 
-export async function closedSteps(...plan: Parameters<typeof issuesOf>): Promise<string[]> {
-  return (await issuesOf(...plan)).filter(isDone).map(({ step }) => step);
+export async function signsOfIssues(...plan: Parameters<typeof issuesOf>): Promise<Sign[]> {
+  return (await issuesOf(...plan)).map((issue) => ({ step: issue.step, done: isDone(issue) }));
 }
 
 export async function plansAt({ mirror }: Host, commit: string): Promise<MergedPlans> {

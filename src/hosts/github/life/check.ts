@@ -5,12 +5,12 @@ import type { Commented } from "../../../adapters/github/events.ts";
 import { getPull } from "../../../adapters/github/pull.ts";
 import { rendererAt } from "../../../adapters/github/renderer.ts";
 import { Reviews } from "../../../adapters/github/reviews.ts";
-import { setStatus, statusesOn } from "../../../adapters/github/statuses.ts";
+import { setStatus } from "../../../adapters/github/statuses.ts";
 import { messageOf } from "../../../engine/errors.ts";
 import { type Doc, doc } from "../../../engine/templates.ts";
 import { type StepRef, stepsIn } from "../../../plan/progress.ts";
 import type { Check } from "../../../protocols/planning/check.ts";
-import { CONFORMANCE, checkView, conformanceOf, labelOf } from "../../../protocols/planning/check-view.ts";
+import { checkView, conformanceOf, isFor, labelOf } from "../../../protocols/planning/check-view.ts";
 import { folderOf } from "../../../protocols/planning/files.ts";
 import { scrubber } from "../../../text/index.ts";
 import { checkFiles, checkFully, claimedOf } from "../../check.ts";
@@ -20,6 +20,7 @@ import { requireDailyBudget } from "../daily-budget.ts";
 import type { Host, Result } from "../host.ts";
 import { excludeOn } from "../live-config.ts";
 import { plansOnBase } from "./base.ts";
+import { conformanceOn, setPending } from "./conformance.ts";
 import { stepsOfPull } from "./subject.ts";
 
 const KEY = "check";
@@ -38,21 +39,24 @@ export async function checkOnRequest(
 }
 
 /** What runs by itself. It spends only on a branch of this repository, and for those who could have asked. */
-export async function checkOnPush(host: Host, { number, fork, author, sender }: Pushed): Promise<Result> {
+export async function checkOnPush(
+  host: Host,
+  { number, fork, author, sender, edited }: Pushed,
+): Promise<Result> {
   const { repository, config } = host;
   const refs = await stepsOfPull(host, number);
   if (refs.length === 0) return { kind: "ignored", why: "The pull request names no step of a plan." };
   let full = config.check === "full" && !fork;
   for (const user of [author, sender])
     full &&= user !== null && (await repository.trusts(user, config.allowed_bots));
-  return check(host, number, refs, { full });
+  return check(host, number, refs, { full, edited });
 }
 
 async function check(
   host: Host,
   number: number,
   refs: readonly StepRef[],
-  { full, askedBy }: { full: boolean; askedBy?: number },
+  { full, askedBy, edited }: { full: boolean; askedBy?: number; edited?: boolean },
 ): Promise<Result> {
   const { repository, mirror } = host;
   const plans = await plansOnBase(host);
@@ -62,16 +66,15 @@ async function check(
   const listed = checkFiles(claimed, changes);
   const comments = new Comments(repository, number);
   const url = `${(await repository.about()).htmlUrl}/pull/${number}`;
-  const pending = (description: string): Promise<void> =>
-    setStatus(repository, head, { context: CONFORMANCE, state: "pending", description }, url);
+  const pending = (description: string): Promise<void> => setPending(host, head, description, url);
 
   // The status is set last, and only a writer can set it, so it is the record that this head has been paid for.
-  const shown = (await statusesOn(repository, head)).find(
-    ({ context }) => context === CONFORMANCE,
-  )?.description;
-  const same = shown?.startsWith(`${labelOf(listed)}: `);
+  const shown = (await conformanceOn(host, head))?.description;
+  const same = shown !== undefined && isFor(shown, listed);
   const stamp = askedBy === undefined ? "" : `<!-- plan-council-asked:${askedBy} -->\n`;
-  if (same && !shown?.endsWith(CHECKING) && (!stamp || (await comments.textOf(KEY))?.includes(stamp)))
+  // A second delivery may follow a runner that died, but an edit is no reason to start beside one that lives.
+  const settled = edited || !shown?.endsWith(CHECKING);
+  if (same && settled && (!stamp || (await comments.textOf(KEY))?.includes(stamp)))
     return { kind: "ignored", why: "This head has been checked." };
 
   if (!full) {

@@ -15,6 +15,7 @@ import { templates } from "../../templates.ts";
 import { baseOf, type Host } from "../host.ts";
 import { slashesIn } from "../slashes.ts";
 import { plansAt, tipOn } from "./base.ts";
+import { withdrawVerdicts } from "./conformance.ts";
 import { Filing } from "./filing.ts";
 
 /** How long a request for issues waits for an earlier one, whose runner may have died. */
@@ -29,8 +30,8 @@ export async function issuesOnRequest(
 ): Promise<Doc> {
   const { id, supersededBy } = plan.current;
   if (supersededBy) return doc("planning/answers/superseded", { id, by: supersededBy });
+  const named = stepsIn(text.replace(/(?<=^|[\s,])(?=\d+(?:$|[\s,]))/g, "S-"), id).map(({ step }) => step);
   const { filing, standing } = await filingFor(host, event, plan);
-  const named = stepsIn(text, id).map(({ step }) => step);
   return doc("planning/answers/issues", { ...(await filing.file(standing, named)), only: named.length > 0 });
 }
 
@@ -66,6 +67,7 @@ export async function follow(host: Host, id: string, sha: string): Promise<void>
   const planned = plannedIn(session);
   const filing = await Filing.of(repository, plans, planned, sha);
   await filing.follow(await standingOf(planned, tipOn(host, commit)));
+  await withdrawVerdicts(host, await plans.before(session), id);
   const old = await mergedPull(repository, branchOf(previous));
   const notice = doc("planning/superseded", { id, planUrl: filing.planUrl, fate: "plan" });
   if (old) await new Comments(repository, old.number).say(`superseded:${id}`, templates.document(notice));

@@ -12,7 +12,7 @@ import { checkOnRequest } from "./check.ts";
 import { issuesOnRequest } from "./issues.ts";
 import { startOnRequest } from "./start.ts";
 import { statusesOf } from "./status.ts";
-import { subjectOf } from "./subject.ts";
+import { mergedBehind, subjectOf } from "./subject.ts";
 
 /** Answers a command that asks something about a plan, and changes no session. */
 export async function request(host: Host, event: Commented, { verb, text }: Slash): Promise<Doc | Result> {
@@ -20,8 +20,8 @@ export async function request(host: Host, event: Commented, { verb, text }: Slas
   const subject = await subjectOf(host, event);
   if (!subject) return planning.absent;
   const plans = await plansOnBase(host);
-  const current = await plans.current(subject.id);
-  if (verb === "ask") return ask(host, subject.id, current, text);
+  if (verb === "ask") return ask(host, subject, await plans.current(subject.id), text);
+  const current = await mergedBehind(host, plans, subject.id);
   if (!current) return doc("planning/answers/not-merged", { verb: wordFor(verb) });
   // On a step's pull request that step is under way, so the command is about the others.
   const here = event.onPull ? [] : subject.steps;
@@ -31,8 +31,14 @@ export async function request(host: Host, event: Commented, { verb, text }: Slas
     : issuesOnRequest(host, event, { plans, current }, text);
 }
 
-async function ask(host: Host, id: string, merged: Current | undefined, question: string): Promise<Doc> {
-  if (question.trim() === "") return doc("planning/answers/no-question");
+async function ask(
+  host: Host,
+  { id, steps }: { id: string; steps: string[] },
+  merged: Current | undefined,
+  text: string,
+): Promise<Doc> {
+  if (text.trim() === "") return doc("planning/answers/no-question");
+  const question = steps.length > 0 ? `${steps.join(", ")}: ${text}` : text;
   const session = merged?.session ?? (await peek(host, planning, id));
   if (!session) return planning.absent;
   await requireDailyBudget(host);

@@ -7,6 +7,7 @@ import { planning } from "../../../protocols/planning/protocol.ts";
 import type { Request } from "../../../protocols/request.ts";
 import { visible } from "../../../text/index.ts";
 import { claimedOf } from "../../check.ts";
+import type { Current, MergedPlans } from "../../plans.ts";
 import { isWithheld } from "../../withheld.ts";
 import { sessionAt } from "../forums/pull.ts";
 import { type Host, peek } from "../host.ts";
@@ -65,4 +66,11 @@ export async function subjectOf(
   return id === undefined
     ? undefined
     : { id, steps: refs.flatMap(({ plan, step }) => (plan === id ? step : [])) };
+}
+
+/** The merged plan that a session is, or that it revises. */
+export async function mergedBehind(host: Host, plans: MergedPlans, id: string): Promise<Current | undefined> {
+  const merged = await plans.current(id);
+  const revised = merged ? undefined : (await peek(host, planning, id))?.state.inherits.at(-1);
+  return revised === undefined ? merged : plans.current(revised);
 }

@@ -1,5 +1,7 @@
 import { parse } from "node:path/posix";
 
+// Kinds are told by common names and generators' headers. `.gitattributes` is not read.
+
 /** `other` is configuration, data and markup; `foreign` is what nobody here edits by hand. */
 export type Kind = "source" | "test" | "example" | "prose" | "other" | "foreign";
 

@@ -4,6 +4,7 @@ import { isProse } from "./kinds.ts";
 
 const WIDTH = 100;
 
+/** Found by line patterns and no parser, so an unusual declaration may be missed, or a stray line taken. */
 export function definitions(path: string, text: string): Definition[] {
   const lines = text.replace(/^\ufeff/, "").split(/\r?\n/);
   return isProse(path) ? headings(lines, /\.(md|mdx|markdown)$/i.test(path)) : declarations(lines);

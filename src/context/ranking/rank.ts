@@ -6,6 +6,7 @@ import { Names } from "./names.ts";
 import { definitions } from "./outline.ts";
 import { type Counts, Query } from "./query.ts";
 
+/** Tuned on the first two sets of cases in docs/ranking.md. Keep the third out of any tuning. */
 const WEIGHT = { content: 1, path: 0.5, named: 0.5, imported: 0.5, defined: 0.25, tested: 0.25 };
 const KIND_WEIGHT = { source: 1, other: 0.5, test: 0.5, example: 0.5, prose: 0.5, foreign: 0 };
 

@@ -40,6 +40,7 @@ export function pictureOf(w: World) {
       ...conversation(issue),
       subIssues: issue.subIssues,
       blockedBy: issue.blockedBy,
+      assignees: [...issue.assignees],
     })),
     pulls: repo.pulls.map((pull) => ({
       ...conversation(pull),

@@ -132,6 +132,17 @@ export const SCENARIOS: Scenario[] = [
       }),
   },
   {
+    name: "a hand-off",
+    prepare: () => planned("quick", "handoff: {assignee: alice, next: true}"),
+    begin: saying("/plan start"),
+    check: ({ issues }) =>
+      expect(issues).toMatchObject([
+        {},
+        { assignees: ["alice"] },
+        { assignees: [], comments: { length: 1 } },
+      ]),
+  },
+  {
     name: "a council",
     prepare: pullAfter,
     begin: saying("/council"),

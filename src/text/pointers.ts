@@ -8,6 +8,10 @@ export type Pointer =
 const MAY_POINT = /(#|\bGH-)\d|https?:|<img|!\[/i;
 const MENTION = /(?<![\w/&#-])(?:([\w-]{1,39}\/[\w.-]{1,100})?#|GH-)([1-9]\d{0,8})(?![\w-])/gi;
 const IN_HTML = /<(img|a)\b[^<>]*?\s(?:src|href)=["']([^"'\s]+)/gi;
+const NO_PROSE = /<(?:pre|code)\b[\s\S]*|<[^<>]*>/gi;
+
+const mentionsIn = (text: string): Pointer[] =>
+  [...text.matchAll(MENTION)].map(([, repo, number]) => ({ kind: "mention", repo, number: Number(number) }));
 
 /** In the order of the text. Code and hidden markup point nowhere, as on the rendered page. */
 export function pointersIn(markdown: string): Pointer[] {
@@ -20,23 +24,21 @@ export function pointersIn(markdown: string): Pointer[] {
   return nodes.flatMap((node): Pointer[] => {
     switch (node.type) {
       case "text":
-        return labels.has(node)
-          ? []
-          : [...node.value.matchAll(MENTION)].map(([, repo, number]) => ({
-              kind: "mention",
-              repo,
-              number: Number(number),
-            }));
+        return labels.has(node) ? [] : mentionsIn(node.value);
       case "image":
       case "link":
         return [{ kind: node.type, url: node.url }];
       case "definition":
         return [{ kind: pictured.has(node.identifier) ? "image" : "link", url: node.url }];
-      case "html":
-        return [...node.value.matchAll(IN_HTML)].map(([, tag, url = ""]) => ({
-          kind: tag?.toLowerCase() === "img" ? "image" : "link",
-          url,
-        }));
+      case "html": {
+        const addresses = [...node.value.matchAll(IN_HTML)].map(
+          ([, tag, url = ""]): Pointer => ({
+            kind: tag?.toLowerCase() === "img" ? "image" : "link",
+            url,
+          }),
+        );
+        return [...addresses, ...mentionsIn(node.value.replace(NO_PROSE, " "))];
+      }
       default:
         return [];
     }

@@ -122,6 +122,25 @@ test("nothing follows in a plan that nobody has started, and no step that is blo
 const configure = (w, handoff: string) =>
   w.repo.push({ files: { ".github/plan-council.yml": `handoff: ${handoff}` } });
 
+test("an outsider's pull request that names the next step holds it only until a maintainer names it", async () => {
+  const w = await merged(STEPWISE);
+  await w.start();
+  w.repo.openPull({
+    title: "Mine",
+    body: "Plan-Implements: 1/S-2",
+    files: { a: "a" },
+    fork: true,
+    by: "mallory",
+  });
+  const { summary } = await w.deliver("pull_request", build(w, "S-1"), w.as);
+  expect([signals(w), summary]).toEqual([
+    ["S-1 agent"],
+    expect.stringContaining("comment `/plan start S-2`"),
+  ]);
+  await w.start("S-2");
+  expect(signals(w)).toEqual(["S-1 agent", "S-2 agent"]);
+});
+
 test("where no agent would start the answer says so, and the step can still be handed over once that is mended", async () => {
   const w = await merged("handoff: {label: agent}", "github-actions[bot]");
   expect(await w.start()).toContain("the workflow's own token starts no other workflow");

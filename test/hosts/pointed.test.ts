@@ -75,10 +75,25 @@ test("the Planner alone is shown screenshots, which are fetched with no token an
   expect(w.pull().merged).toBe(true);
 });
 
-test("a screenshot that the provider refuses is left out and named, and the plan goes on", async () => {
-  const error = { status: 400, type: "invalid_request_error", message: "Could not process image" };
+test("a maintainer's link comes before an outsider's, and a plan's summary is not read wherever it stands", async () => {
+  const w = await world({ issue: { body: "At #90 #91 #92 #93 #94", by: "mallory" } });
+  w.repo.openIssue({ title: "The design", body: "One file each." });
+  w.repo.openIssue({ title: "Plan", body: "JIRA-12\n<!-- plan-council:pull:7 -->\nOur own words." });
+  w.repo.comment(1, "Agreed in #2 and #3.");
+  await w.label();
+  expect(w.prompt("strategy-1")).toContain("One file each.");
+  expect(w.prompt("strategy-1")).not.toContain("Our own words");
+});
+
+test.each([
+  [
+    "the provider",
+    { error: { status: 400, type: "invalid_request_error", message: "Could not process image" } },
+  ],
+  ["the model", { stop: "refusal" }],
+])("a screenshot that %s refuses is left out and named, and the plan goes on", async (_, refusal) => {
   const usual = panel();
-  const w = await world({ respond: (call) => (imagesIn(call).length > 0 ? { error } : usual(call)) });
+  const w = await world({ respond: (call) => (imagesIn(call).length > 0 ? refusal : usual(call)) });
   const url = w.github.upload(png());
   w.repo.comment(1, `![](${url})`, "mallory");
   await w.label();

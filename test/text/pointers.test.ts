@@ -17,6 +17,7 @@ test.each([
     ["image a.png", "image b.png", "image c.png"],
   ],
   ["`#2` <!-- #3 ![](a.png) -->\n\n```\n#4\n```\n\n[unused]: https://example.com", []],
+  ["<details><summary>Design</summary>\nagreed in #2<pre>#3</pre>\n</details>", ["#2"]],
   ["The colours #123abc and #000, page#4, and &#35;x", []],
 ])("%j points to %j", (text, expected) => {
   expect(named(text)).toEqual(expected);

@@ -36,6 +36,10 @@ export function rewritten(body: string, key: string, text: string): string | und
   return `${old.slice(0, start)}${part}\n\n${END}${rest.slice(own.length)}`;
 }
 
+/** Whether a body has our summary of a plan, above which people may have written. */
+export const repeatsPlan = (body: string | null | undefined): boolean =>
+  /<!-- plan-council:pull:\S+ -->/.test(body ?? "");
+
 export function markerOf(body: string | null | undefined): string | undefined {
   return MARKER.exec(body ?? "")?.[1];
 }

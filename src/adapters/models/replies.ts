@@ -48,6 +48,9 @@ export function stopOnCalls(
   const final = form.among(calls);
   if (!final) return { stop: "tools", calls, answer };
   const text = JSON.stringify(final.input);
+  // Of two replies that differ, either may hold the objection or the FAIL.
+  const others = calls.filter((call) => form.among([call]) && JSON.stringify(call.input) !== text);
+  if (others.length > 0) return { stop: "malformed" };
   // An API wants a result for every call.
   const reply = (words: string): Chat =>
     answer(

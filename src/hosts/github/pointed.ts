@@ -1,6 +1,6 @@
 import { attachmentAt } from "../../adapters/github/attachments.ts";
 import { readLinked } from "../../adapters/github/linked.ts";
-import { markerOf } from "../../adapters/github/markers.ts";
+import { markerOf, repeatsPlan } from "../../adapters/github/markers.ts";
 import type { Linked, Pointed, Unseen } from "../../protocols/pointed.ts";
 import { type Pointer, pointersIn } from "../../text/index.ts";
 import type { Host } from "./host.ts";
@@ -91,7 +91,7 @@ async function linkedAt(host: Host, number: number, at: string): Promise<Linked 
   if (!found || found.description.at > at) return "missing";
   const { kind, title, state, description, earlier } = found;
   // What we wrote may quote a file that has been hidden since. Plans reach a model from the repository.
-  if (markerOf(description.body)) return "ours";
+  if (markerOf(description.body) || repeatsPlan(description.body)) return "ours";
   if ((description.editedAt ?? "") > at) return "edited";
   const { comments, edited } = await remarksAt(host, found.comments, at);
   return {

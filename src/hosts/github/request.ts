@@ -1,6 +1,6 @@
 import { changesOf } from "../../adapters/github/changes.ts";
 import { readDiscussion } from "../../adapters/github/discussion.ts";
-import { markerOf } from "../../adapters/github/markers.ts";
+import { repeatsPlan } from "../../adapters/github/markers.ts";
 import { modelDoor } from "../../context/door.ts";
 import type { ShownPull } from "../../context/pull.ts";
 import { MOST_REQUEST_CHARACTERS, type Request, withinRoom } from "../../protocols/request.ts";
@@ -33,14 +33,13 @@ export async function requestOf(
     comments.map((post) => ({ ...post, place: path })),
   );
   // A plan's pull request repeats the plan, which a model may read only as far as its files are not hidden.
-  const body = markerOf(issue.body)?.startsWith("pull:") ? "" : issue.body;
+  const body = repeatsPlan(issue.body) ? "" : issue.body;
   const description = await remarkOf(host, issue.user, body);
   const { comments, edited } = await remarksAt(host, posts, cause.at);
   const text = comment?.text ?? "";
-  const others = withinRoom(comments, MOST_REQUEST_CHARACTERS).sort(
-    (a, b) => Number(b.maintainer) - Number(a.maintainer),
-  );
-  const texts = [text, title, ...[description, ...others].map((remark) => remark.text)];
+  const remarks = [description, ...withinRoom(comments, MOST_REQUEST_CHARACTERS)];
+  remarks.sort((a, b) => Number(b.maintainer) - Number(a.maintainer));
+  const texts = [text, title, ...remarks.map((remark) => remark.text)];
   return {
     id,
     previous,

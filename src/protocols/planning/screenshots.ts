@@ -1,4 +1,4 @@
-import { Problem } from "../../engine/errors.ts";
+import { BadReply, Problem } from "../../engine/errors.ts";
 import type { Image } from "../../engine/model.ts";
 import type { StepInput } from "../../engine/step.ts";
 import type { Unseen } from "../pointed.ts";
@@ -14,11 +14,10 @@ export async function withScreenshots<R>(
   try {
     return { reply: await ask(images), seen: images.map(({ url }) => url) };
   } catch (error) {
-    if (
-      images.length === 0 ||
-      !(error instanceof Problem && /refused the request .*\bimage/i.test(error.message))
-    )
-      throw error;
+    const mayBeTheirs =
+      error instanceof BadReply ||
+      (error instanceof Problem && /refused the request|outgrew/.test(error.message));
+    if (images.length === 0 || !mayBeTheirs) throw error;
     return { reply: await ask([]), seen: [] };
   }
 }

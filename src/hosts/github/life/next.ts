@@ -68,6 +68,6 @@ async function turnAfter(
     await repository.github.pause(seconds * 1_000);
     return turnAfter(host, id, built, later);
   }
-  const stale = held.filter(({ why, blockedBy }) => why === "stale" && blockedBy.length === 0);
-  return { offers, held: stale, undone, issues };
+  const due = held.filter(({ why, blockedBy }) => why !== "done" && blockedBy.length === 0);
+  return { offers, held: due, undone, issues };
 }

@@ -38,7 +38,9 @@ export async function startOnRequest(
 
   const named = typed ?? here;
   const { filing, standing } = await filingFor(host, event, plan);
-  const { offers, held } = offersOf(plan.current.plan, await statusesOf(host, plan), named);
+  // Anyone can open a pull request that names a step, so it does not hold one that a maintainer names.
+  const statuses = (await statusesOf(host, plan)).map((one) => (typed ? { ...one, pulls: [] } : one));
+  const { offers, held } = offersOf(plan.current.plan, statuses, named);
   const started = offers.flatMap((offer) => offer.steps);
   const follows = (step: (typeof steps)[number]): boolean =>
     named.length === 0

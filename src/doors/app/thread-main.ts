@@ -1,3 +1,4 @@
+import { constants, getPriority, setPriority } from "node:os";
 import { parentPort, workerData } from "node:worker_threads";
 import { createBirpc } from "birpc";
 import { modelFrom } from "../environment.ts";
@@ -7,6 +8,9 @@ import { logTo } from "./log.ts";
 import { Mirrors } from "./mirrors.ts";
 import type { MainCalls, ThreadCalls, ThreadData } from "./thread.ts";
 import { workerOf } from "./worker.ts";
+
+// When cores are short, deliveries come first. Only on Linux does a thread have a priority, which its git inherits.
+if (process.platform === "linux") setPriority(Math.min(getPriority() + 10, constants.priority.PRIORITY_LOW));
 
 const { env, settings, registration, secrets, cacheDir }: ThreadData = workerData;
 await useProxy(env);

@@ -228,6 +228,8 @@ state:
   council: null
   decided: []
   accepted: []
+  inherits: []
+  built: []
   request:
     title: Let short links expire
     issue: null
@@ -242,6 +244,7 @@ state:
     custom: {}
   amendments: []
   instructions: []
+  lineComments: []
   strategies: 1
   designs: 1
   strategy:

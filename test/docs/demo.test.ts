@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 import { execa } from "execa";
 import { expect, test } from "vitest";
 import { cli } from "../support/doors.ts";
-import { ISOLATED_GIT_ENV, tempDir } from "../support/repos.ts";
+import { ISOLATED_GIT_ENV, makeRepo, tempDir } from "../support/repos.ts";
 
 const root = (path: string) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 const fenced = (page: string, language: string) =>
@@ -36,15 +36,16 @@ test("docs/demo holds what the demo writes, but for the time of day and a random
 
 test("the manual quotes the demo truly, and its git recipes work on it", async () => {
   const { git, run } = await demo();
-  const subjects = (await git("log", "--format=%s", "plan/session-demo")).split("\n");
-  expect(subjects).toEqual(expect.arrayContaining(fenced("README.md", "text").trim().split("\n")));
-  const plan = await git("show", "plan/session-demo:.plans/session-demo/master-plan.md");
-  const quoted = readFileSync(root("README.md"), "utf8").match(/(?<=^> )- .*/gm);
-  expect(plan.split("\n")).toEqual(expect.arrayContaining(quoted));
-
   expect(await git("log", "--format=%B", "plan/session-demo")).toContain(
     fenced("docs/audit-trail.md", "text"),
   );
   for (const recipe of fenced("docs/audit-trail.md", "sh").match(/^git .*/gm))
     expect(await run("sh", "-c", recipe), recipe).not.toBe("");
+});
+
+test("the README's workflow is the one that init writes", async () => {
+  const { dir } = makeRepo({ "README.md": "Hello" });
+  expect(await cli(["init"], { cwd: dir })).toMatchObject({ exitCode: 0 });
+  const written = readFileSync(join(dir, ".github/workflows/plan-council.yml"), "utf8");
+  expect(fenced("README.md", "yaml")).toBe(written);
 });

@@ -192,7 +192,11 @@ export function picture({ title, commits, thread, status, statuses }: Seen): str
         stack(
           [
             line({ text: title, style: "h1" }),
-            line(muted("Scripted: the demo's replies, played through the real engine to a stand-in GitHub.")),
+            line(
+              muted(
+                "Scripted: the model's replies are the demo's. This is a drawing of what the real engine posts for them.",
+              ),
+            ),
           ],
           6,
         ),

@@ -51,7 +51,11 @@ custom_specialists: { mobile: The iOS app }
 max_rounds: 3
 max_audits: 2
 budget_usd: 2.50
+daily_budget_usd: 20
 merge: manual
+signoff: true
+check: full
+handoff: { label: agent, assignee: copilot, next: true }
 language: French
 instructions: Prefer small steps.
 exclude: [/secrets]

@@ -1,6 +1,7 @@
 import { expect, test, vi } from "vitest";
 import { mermaidLabel } from "../../src/text/index.ts";
 import { cli } from "../support/doors.ts";
+import { drafting } from "../support/drafts.ts";
 import { page, textsOf, window } from "../support/page.ts";
 import { panel, planStep } from "../support/replies.ts";
 import { makeRepo } from "../support/repos.ts";
@@ -40,10 +41,10 @@ const TITLES = [
 
 test("the graph in a master plan parses to its steps and their order, whatever their titles", async () => {
   const steps = [...TITLES, ...HOSTILE].map((title, index) =>
-    planStep({ id: `S-${index + 1}`, title, files: [], dependsOn: index > 0 ? [`S-${index}`] : [] }),
+    planStep({ id: `S-${index + 1}`, title, files: [], dependsOn: index > 0 ? ["S-1"] : [] }),
   );
   const repo = makeRepo({ "README.md": "Hello" });
-  const model = await standInModel(panel({ specs: { steps } }));
+  const model = await standInModel(panel({ strategy: { depth: "quick" }, draft: drafting({ steps }) }));
   expect(await cli(["plan", "Add notes", "--id=a"], { cwd: repo.dir, model })).toMatchObject({ exitCode: 0 });
 
   const plan = page(repo.git("show", "plan/session-a:.plans/session-a/master-plan.md"));
@@ -56,7 +57,7 @@ test("the graph in a master plan parses to its steps and their order, whatever t
     nodes: steps.map((_, index) => `S${index + 1}`),
   });
   expect(graph.config).toEqual({});
-  expect(graph.edges).toEqual(steps.slice(1).map((_, index) => `S${index + 1} S${index + 2}`));
+  expect(graph.edges).toEqual(steps.slice(1).map((_, index) => `S1 S${index + 2}`));
 });
 
 test.each(TITLES)("the label %j reads as it was typed", async (title) => {

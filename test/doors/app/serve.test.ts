@@ -210,7 +210,7 @@ test("a label whose delivery was lost is found by a later sweep", async () => {
   expect(server.errors()).toEqual([]);
 });
 
-test("a job that meets an outage is kept for another try", async () => {
+test("a job that meets a long rate limit is kept until that ends", async () => {
   const { start, label, github } = await appWorld();
   const server = await start();
   const outage = {
@@ -225,7 +225,10 @@ test("a job that meets an outage is kept for another try", async () => {
     async () => server.errors().length > 0 && server.metric("plan_council_jobs_waiting"),
   );
   expect(server.errors()).toMatchObject([
-    { repository: "acme/shop", msg: "The job failed; trying again in 15 s." },
+    {
+      repository: "acme/shop",
+      msg: expect.stringMatching(/^The job failed; trying again in 3[56]\d\d s\.$/),
+    },
   ]);
 });
 

@@ -12,7 +12,7 @@ const TYPICAL = {
 } satisfies Record<Size, object>;
 const TOOL_TURNS = 2;
 /** The tools, the system prompt and the job. */
-const PROMPT_TOKENS = 2_500;
+const PROMPT_TOKENS = 6_000;
 
 /** How much a conversation reads and writes beside the typical one. Thinking was never measured, and is a guess. */
 const ENDS = {
@@ -61,16 +61,23 @@ export function estimate(
 
   function sessionCost(authors: number, { times, thinkingTokens }: End): number {
     let usd = 0;
+    /** By model: how much of the session's prefix an earlier phase has written. */
+    const written = new Map<string, number>();
     for (const [nth, { roles, conversations }] of route.usual().entries()) {
       const [role] = roles;
       if (role === undefined) continue;
       // Only the Planner reads the preamble. The others get the passages that it names.
-      const reading = nth === 0 ? preambleTokens : (evidenceTokens + sessionFileTokens) * times;
-      usd += phaseCost(priceOf(settings.models[role] ?? settings.model), conversations?.(authors) ?? 1, {
-        prefix: PROMPT_TOKENS + requestTokens + reading,
+      const lasting = PROMPT_TOKENS + (nth === 0 ? 0 : requestTokens + evidenceTokens * times);
+      const own = nth === 0 ? requestTokens + preambleTokens : sessionFileTokens * times;
+      const model = settings.models[role] ?? settings.model;
+      const seats = conversations?.(authors) ?? 1;
+      usd += phaseCost(priceOf(model), seats, {
+        prefix: lasting + own,
+        cached: written.get(model) ?? 0,
         toolTurn: tokensPerToolTurn * times,
         output: replyTokens * times + thinkingTokens,
       });
+      if (seats > 0) written.set(model, lasting);
     }
     return Number(usd.toFixed(2));
   }
@@ -103,16 +110,16 @@ export function estimate(
   };
 }
 
-/** The first seat writes the shared prefix to the cache. Every later call reads it, and all that its own conversation added. */
+/** The first seat writes what is not `cached` of the prefix. Every later call reads it, and all that its own conversation added. */
 function phaseCost(
   price: Price | undefined,
   seats: number,
-  { prefix, toolTurn, output }: Record<"prefix" | "toolTurn" | "output", number>,
+  { prefix, cached, toolTurn, output }: Record<"prefix" | "cached" | "toolTurn" | "output", number>,
 ): number {
   let usd = 0;
   for (let seat = 0; seat < seats; seat++) {
     for (let turn = 0; turn <= TOOL_TURNS; turn++) {
-      const cacheRead = seat === 0 && turn === 0 ? 0 : prefix + Math.max(0, turn - 1) * toolTurn;
+      const cacheRead = seat === 0 && turn === 0 ? cached : prefix + Math.max(0, turn - 1) * toolTurn;
       const cacheWrite = prefix + turn * toolTurn - cacheRead;
       usd += costOf(price, { input: 0, cacheWrite, cacheRead, output: turn === TOOL_TURNS ? output : 0 });
     }

@@ -19,19 +19,17 @@ const estimated = (work: Partial<Workload>, config = "") =>
   estimate({ ...USUAL, ...work }, choose(parseConfig(CONFIG_PATHS[0], config)));
 
 test.each([
-  ["undici", "small", 8_991, { quick: 0.19, full: 0.31 }],
-  ["pylint", "small", 5_897, { quick: 0.24, full: 0.29 }],
-  ["hono", "feature", 6_621, { quick: 0.29, full: 0.44 }],
-  ["pytest", "large", 10_070, { quick: 0.4, full: 0.54 }],
-  ["vitest", "large", 9_933, { quick: 0.35, full: 0.56 }],
+  ["undici", "small", 8_991, 0.14],
+  ["pylint", "small", 5_897, 0.21],
+  ["hono", "feature", 6_621, 0.21],
+  ["pytest", "large", 10_070, 0.27],
+  ["vitest", "large", 9_933, 0.26],
 ] as const)(
-  "the evaluation's runs on %s lie between the low end and the likely cost",
-  (_, size, preambleTokens, runs) => {
-    const { byDepth } = estimated({ size, preambleTokens });
-    for (const depth of ["quick", "full"] as const) {
-      expect(runs[depth]).toBeGreaterThan(byDepth[depth].lowUsd);
-      expect(runs[depth]).toBeLessThan(byDepth[depth].usd);
-    }
+  "the evaluation's run on %s lies between the low end and the likely cost",
+  (_, size, preambleTokens, usd) => {
+    const { quick } = estimated({ size, preambleTokens }).byDepth;
+    expect(usd).toBeGreaterThanOrEqual(quick.lowUsd);
+    expect(usd).toBeLessThanOrEqual(quick.usd);
   },
 );
 

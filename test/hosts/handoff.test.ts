@@ -174,7 +174,8 @@ test("the App goes on with a started plan after a restart", async () => {
   server = await w.start();
   const second = build(w, "S-2");
   for (const event of [first, second, second]) await server.deliver("pull_request", event);
-  await until("S-3 is handed over", () => w.repo.commentsOn(second.pull_request.number).length > 0);
+  // The first merge's second delivery may find S-3 ready too, so either pull request's runner may hand it over.
+  await until("S-3 is handed over", () => signals(w).length > 2);
   await server.idle();
   expect([signals(w), server.errors()]).toEqual([["S-1 agent", "S-2 agent", "S-3 agent"], []]);
 });

@@ -114,8 +114,10 @@ export async function startRedis(dir: string, port?: number) {
   return {
     port,
     url: `redis://127.0.0.1:${port}`,
+    /** It keeps its connections and answers nothing, as behind a broken network. */
+    freeze: () => child.kill("SIGSTOP"),
     async stop() {
-      child.kill();
+      child.kill("SIGKILL");
       await child;
     },
   };

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { setTimeout } from "node:timers/promises";
 import { type Job as BullJob, Queue as BullQueue, DelayedError, Worker } from "bullmq";
 import { Redis } from "ioredis";
 import type { Logger } from "probot";
@@ -144,9 +145,12 @@ export class RedisQueue implements Queue {
   }
 
   async drain(): Promise<void> {
-    // A worker that has lost Redis would wait for it for ever.
-    await Promise.all(this.#workers.map((worker) => worker.close(this.#redis.status !== "ready")));
-    await Promise.allSettled(this.#running);
+    const closed = Promise.all(this.#workers.map((worker) => worker.close()));
+    // A worker closes once Redis has heard how its jobs ended, and would wait for a lost Redis for ever.
+    do {
+      await Promise.allSettled(this.#running);
+      await Promise.race([closed, setTimeout(COMMAND_TIMEOUT_MS, undefined, { ref: false })]);
+    } while (this.#running.size > 0);
   }
 
   async close(): Promise<void> {

@@ -158,6 +158,8 @@ export function program(terminal: Terminal, exit: (code: number) => void): Comma
     .action(async ({ role }) => {
       const { serve } = await import("../app/serve.ts");
       await serve(terminal.env, role, terminal.shutdown());
+      // All work has ended, but BullMQ never gives up a connection to a Redis that went away.
+      setTimeout(() => process.exit(), 1_000).unref();
     });
   return root;
 }

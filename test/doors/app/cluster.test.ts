@@ -98,4 +98,16 @@ describe.skipIf(NO_REDIS)("on Redis", () => {
     await again.stop();
     expect((await server.stop()).exitCode).toBe(0);
   });
+
+  test("a worker commits its pause and stops, though it has not noticed that Redis is gone", async () => {
+    const held = gate();
+    const { start, label, subjects } = await appWorld({ respond: panel({ security: held.scene }) });
+    const redis = await testRedis();
+    const server = await start({ REDIS_URL: redis.url });
+    await server.deliver("issues", label());
+    await held.reached();
+    redis.freeze();
+    expect((await server.stop()).exitCode).toBe(0);
+    expect(subjects()).toContain("pause: security-1");
+  });
 });

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { kindOf } from "../context/ranking/kinds.ts";
+import { isLock, isPicture } from "../context/ranking/kinds.ts";
 import type { Plan, PlanStep } from "./schema.ts";
 
 export const Verdict = z.enum(["met", "unmet", "unknown"]);
@@ -93,17 +93,17 @@ export function settled(
 ): Marked {
   const marked = { ...claim, verdict, reason, path: line === null ? null : path, line, doubt: null };
   const unknown = (doubt: Marked["doubt"]): Marked => ({ ...marked, verdict: "unknown", doubt });
-  // Lock files, pictures and what a build wrote are listed as unread, and nothing is taken to rest on them.
-  const unseen = unread.paths.filter((one) => kindOf(one) !== "foreign");
+  const own = steps.filter(({ id }) => claim.steps.includes(id)).flatMap(({ files }) => files);
+  const isOwn = (one: string): boolean => own.some((file) => file.path === one);
+  // A lock file only follows from its manifest, and a picture that the step does not name runs nothing.
+  const unseen = unread.paths.filter((one) => !isLock(one) && (isOwn(one) || !isPicture(one)));
   const partial = unread.more || unseen.length > 0;
   const shown = line !== null && !unread.paths.includes(path);
 
   if (verdict === "unknown") return marked;
   if (verdict === "unmet") return shown || !partial ? marked : unknown("unread");
-  const own = steps.filter(({ id }) => claim.steps.includes(id)).flatMap(({ files }) => files);
   // A requirement can be broken anywhere, and the other claims in their step's own files.
-  const rests =
-    claim.kind === "rule" ? partial : unread.more || own.some((file) => unseen.includes(file.path));
+  const rests = claim.kind === "rule" ? partial : unread.more || unseen.some(isOwn);
   if (rests || unread.paths.includes(path)) return unknown("unread");
   return shown ? marked : unknown("unquoted");
 }

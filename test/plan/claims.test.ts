@@ -33,7 +33,9 @@ test.each([
   ["test", "met", 1, ["a.js"], "unknown"],
   ["test", "met", 1, ["other.js"], "met"],
   ["rule", "met", 1, ["other.js"], "unknown"],
-  ["rule", "met", 1, ["package-lock.json"], "met"],
+  ["rule", "met", 1, ["package-lock.json", "docs/shot.png"], "met"],
+  ["rule", "met", 1, ["vendor/parser.js"], "unknown"],
+  ["rule", "met", 1, ["parser.wasm"], "unknown"],
   ["test", "unmet", null, [], "unmet"],
   ["test", "unmet", null, ["other.js"], "unknown"],
   ["test", "unmet", 1, ["a.js"], "unmet"],
@@ -42,6 +44,18 @@ test.each([
   const claim = { id: "x", kind, text: "", steps: ["S-1"] };
   const mark = { verdict, reason: "", path: "t.js", line };
   expect(settled(claim, mark, { steps: [STEP] }, { paths, more: false }).verdict).toBe(stands);
+});
+
+test.each([
+  ["vendor/parser.js", "unknown"],
+  ["__snapshots__/a.snap", "unknown"],
+  ["logo.png", "unknown"],
+  ["package-lock.json", "met"],
+])("while its planned %s is unread, a step's test case is %s", (path, stands) => {
+  const steps = [planStep({ id: "S-1", files: [{ path, action: "change" }] })];
+  const claim = { id: "x", kind: "test", text: "", steps: ["S-1"] };
+  const mark = { verdict: "met", reason: "", path: "t.js", line: 1 };
+  expect(settled(claim, mark, { steps }, { paths: [path], more: false }).verdict).toBe(stands);
 });
 
 test("in format 1, a step answers for another's trap that is in its own files", () => {

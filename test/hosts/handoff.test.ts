@@ -159,6 +159,12 @@ test("where no agent would start the answer says so, and the step can still be h
   expect(signals(w)).toEqual(["S-1 Copilot"]);
 });
 
+test("an assignment by the workflow's own token is not said to start anything", async () => {
+  const w = await merged("handoff: {assignee: alice}", "github-actions[bot]");
+  expect(await w.start()).toContain("S-1 (#3) is assigned to `alice`, but that starts no workflow");
+  expect(signals(w)).toEqual(["S-1 alice"]);
+});
+
 test("the App goes on with a started plan after a restart", async () => {
   const w = await appWorld({ respond, config: STEPWISE });
   let server = await w.start();

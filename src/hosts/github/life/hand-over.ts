@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { Comments } from "../../../adapters/github/comments.ts";
-import { signal } from "../../../adapters/github/handing.ts";
+import { signal, tokenOf } from "../../../adapters/github/handing.ts";
 import type { Filed } from "../../../adapters/github/step-issues.ts";
 import { type Doc, doc } from "../../../engine/templates.ts";
 import type { Held, Offer } from "../../../plan/offers.ts";
@@ -19,6 +19,8 @@ interface Outcome {
   steps: string[];
   issue: number;
   fate: Awaited<ReturnType<typeof handOver>> | "closed" | "filed";
+  /** The workflow's own token reaches a person or a webhook, and starts no other workflow. */
+  byWorkflow: boolean;
 }
 
 /** With no agent in the config, a step only has its issue. */
@@ -30,6 +32,7 @@ export async function handAll(
 ): Promise<Outcome[]> {
   const { label, assignee } = host.config.handoff;
   const { ref: base } = await baseOf(host);
+  const byWorkflow = (await tokenOf(host.repository)) === "workflow";
   const outcomes: Outcome[] = [];
   for (const { step, steps } of offers) {
     const issue = issues.find((one) => one.step === step.id);
@@ -40,7 +43,7 @@ export async function handAll(
         : (label ?? assignee)
           ? await handOver(host, issue.number, { cause, base })
           : "filed";
-    outcomes.push({ steps: steps.map(({ id }) => id), issue: issue.number, fate });
+    outcomes.push({ steps: steps.map(({ id }) => id), issue: issue.number, fate, byWorkflow });
   }
   return outcomes;
 }

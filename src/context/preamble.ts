@@ -4,9 +4,11 @@ import { type Prompt, prompt } from "../engine/templates.ts";
 import { outline, type RankedFiles } from "./ranking/index.ts";
 
 const MAP_LINES = 80;
-const OUTLINED_FILES = 12;
+const OUTLINED_FILES = 6;
 const OUTLINE_LINES = 30;
 const GUIDE_CHARACTERS = 5_000;
+/** A README opens with what the project is, and goes on to what only its users need. */
+const README_CHARACTERS = 1_500;
 const GUIDES_CHARACTERS = 24_000;
 /** The folders above this many of the best files are taken for where the work is. */
 const LEADING_FILES = 3;
@@ -16,6 +18,7 @@ const TITLE_CHARACTERS = 100;
 const MASTER_PLAN = /^\.plans\/[^/]+\/master-plan\.md$/;
 
 const AGENT_NOTES = /^(AGENTS|CLAUDE)\.md$/i;
+const README = /^README(\.\w+)?$/i;
 const MANIFEST =
   /^(package\.json|pyproject\.toml|Cargo\.toml|go\.mod|pom\.xml|build\.gradle(\.kts)?|composer\.json|mix\.exs)$/;
 
@@ -24,7 +27,7 @@ const GUIDES = [
   AGENT_NOTES,
   /^(\.github\/|docs\/)?CONTRIBUTING(\.\w+)?$/i,
   MANIFEST,
-  /^README(\.\w+)?$/i,
+  README,
   /^(Makefile|justfile|Taskfile\.ya?ml|Rakefile|tox\.ini|CMakeLists\.txt)$/i,
 ];
 
@@ -114,8 +117,9 @@ function guidesOf(paths: readonly string[], texts: ReadonlyMap<string, string>):
   for (const path of paths) {
     const whole = texts.get(path);
     if (!whole || room <= 0) continue;
-    const cut = whole.length > GUIDE_CHARACTERS;
-    const text = cut ? whole.slice(0, Math.max(0, whole.lastIndexOf("\n", GUIDE_CHARACTERS))) : whole;
+    const most = README.test(path) ? README_CHARACTERS : GUIDE_CHARACTERS;
+    const cut = whole.length > most;
+    const text = cut ? whole.slice(0, Math.max(0, whole.lastIndexOf("\n", most))) : whole;
     room -= text.length;
     guides.push({ path, text, cutAfter: cut ? text.split("\n").length : 0 });
   }

@@ -4,6 +4,17 @@ import { repoAt } from "../../src/adapters/git/repo.ts";
 import { preamble } from "../../src/context/preamble.ts";
 import { makeRepo } from "../support/repos.ts";
 
+test("a README is cut sooner than the rules for contributors", async () => {
+  const long = `${"x".repeat(99)}\n`.repeat(100);
+  const { dir } = makeRepo({ "CONTRIBUTING.md": long, "README.md": long });
+  const repo = repoAt(await openGit(dir), "HEAD", () => false);
+  const { data } = await preamble(repo, { by: "content", paths: [] });
+  expect(data.guides.map(({ path, cutAfter }) => [path, cutAfter])).toEqual([
+    ["CONTRIBUTING.md", 50],
+    ["README.md", 15],
+  ]);
+});
+
 test("in a monorepo, the map and the guidance reach the package where the work is", async () => {
   const fixtures = Array.from({ length: 300 }, (_, n) => [`playground/case-${n % 100}/${n}.js`, ""]);
   const { dir } = makeRepo({

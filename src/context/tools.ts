@@ -92,10 +92,15 @@ async function search(repo: Repo, input: Input<"search">, held: Held): Promise<s
   const { pattern, regex = false, path, context = 0 } = input;
   const found = await repo.search({ pattern, regex, under: inTree(path), limit: SEARCH_LIMIT });
   if ("invalid" in found) throw new Miss(found.invalid);
-  const lines = found.matches.map((match) => `${match.path}:${match.line}: ${match.text.trim()}`);
-  if (found.more) lines.push("… the list was cut short; narrow the pattern or the path.");
-  if (context > 0) lines.push(...(await surroundings(repo, found.matches, context, held)));
-  if (lines.length > 0) return lines.join("\n");
+  const around = await surroundings(repo, context > 0 ? found.matches : [], context, held);
+  const lines = [
+    ...found.matches
+      .filter((match) => !around.showing.has(match))
+      .map((match) => `${match.path}:${match.line}: ${match.text.trim()}`),
+    ...(found.more ? ["… the list was cut short; narrow the pattern or the path."] : []),
+    ...around.texts,
+  ];
+  if (lines.length > 0) return lines.join("\n").trimStart();
   // A model that forgot the flag would conclude that the code is not there.
   const meantRegex = !regex && /\||\.[*+]|\\[\w.(]/.test(pattern);
   return meantRegex
@@ -103,9 +108,16 @@ async function search(repo: Repo, input: Input<"search">, held: Held): Promise<s
     : "No matches.";
 }
 
-async function surroundings(repo: Repo, matches: Match[], context: number, held: Held): Promise<string[]> {
+/** `showing` has the matches whose lines are among the texts, and so need not be listed too. */
+async function surroundings(
+  repo: Repo,
+  matches: Match[],
+  context: number,
+  held: Held,
+): Promise<{ texts: string[]; showing: Set<Match> }> {
   const excerpts = new Excerpts(held);
-  const shown: string[] = [];
+  const texts: string[] = [];
+  const showing = new Set<Match>();
   for await (const { path, text } of repo.scan([...new Set(matches.map(({ path }) => path))])) {
     const lines = linesOf(text);
     const near = matches.filter((match) => match.path === path);
@@ -114,11 +126,13 @@ async function surroundings(repo: Repo, matches: Match[], context: number, held:
       near.map(({ line }) => ({ from: line - context, to: line + context })),
     )) {
       const { text, to } = excerpts.of(path, lines, range);
-      if (to >= range.from) shown.push(`\n${text}`);
-      if (to < range.to) return [...shown, "… there is no room for the context of the rest."];
+      if (to >= range.from) texts.push(`\n${text}`);
+      for (const match of near) if (text.includes(`\n${match.line}\t`)) showing.add(match);
+      if (to < range.to)
+        return { texts: [...texts, "… there is no room for the context of the rest."], showing };
     }
   }
-  return shown;
+  return { texts, showing };
 }
 
 /** Their descriptions are in templates/shared/prompts/tools. */

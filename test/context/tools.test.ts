@@ -65,13 +65,13 @@ test("a read shows several ranges, in order and each line once, and says where i
   );
 });
 
-test("a search with context lists its matches, and then the lines around them while there is room", async () => {
+test("a search with context shows the lines around its matches while there is room, and lists the others", async () => {
   const call = await toolsOn({ a: TWENTY, tall: `needle\n${"x\n".repeat(99)}`.repeat(9) });
   expect(await call("search", { pattern: "line (1|3)\\.", regex: true, context: 1 })).toBe(
-    "a:1: line 1.\na:3: line 3.\n\na, lines 1-4 of 20\n1\tline 1.\n2\tline 2.\n3\tline 3.\n4\tline 4.",
+    "a, lines 1-4 of 20\n1\tline 1.\n2\tline 2.\n3\tline 3.\n4\tline 4.",
   );
   expect(await call("search", { pattern: "needle", context: 9_999 })).toMatch(
-    /tall:801: needle\n\ntall, lines 1-400 of 900\n.*no room for the context of the rest\.$/s,
+    /^tall:401: needle\n.*tall:801: needle\n\ntall, lines 1-400 of 900\n.*no room for the context of the rest\.$/s,
   );
 });
 

@@ -2,9 +2,9 @@ import { nearestPath } from "../../context/tools.ts";
 import type { Repo } from "../../engine/repo.ts";
 import type { Passage } from "./state.ts";
 
-export const EVIDENCE_LINES = 900;
+export const EVIDENCE_LINES = 1_200;
 /** A little over is not worth a repair turn. */
-const MOST_LINES = 1_100;
+const MOST_LINES = 1_400;
 const LINE_CHARACTERS = 400;
 
 /** The passages' text, for as long as there is room. A file that has been hidden since is passed over. */

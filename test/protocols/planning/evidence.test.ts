@@ -27,9 +27,9 @@ describe("the Planner's evidence", () => {
 
   test("goes back when there is too much, and what is still too much is clipped", async () => {
     const s = await citing(lines("long.txt", 1, 2_000), lines("src/store.js", 1, 2));
-    expect(s.repair("strategy-1")).toContain("The evidence has 2002 lines. Keep the 900");
+    expect(s.repair("strategy-1")).toContain("The evidence has 2002 lines. Keep the 1200");
     expect(s.prompt("draft/backend").match(/<file path=.*/g)).toEqual([
-      '<file path="long.txt" lines="1-1100">',
+      '<file path="long.txt" lines="1-1400">',
     ]);
     expect(s.merged()).toBe(true);
   });

@@ -108,6 +108,7 @@ export async function checkFully(
     const claims = claimsOf(
       steps.map((step) => withItsTraps(planned, step)),
       planned.rules,
+      planned.plan.behaviour,
     );
     const withheld = await isWithheld(setting, git, base, plan);
     const question = checkQuestion(planned, { steps, claims, diff }, source);

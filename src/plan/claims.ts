@@ -6,7 +6,7 @@ export const Verdict = z.enum(["met", "unmet", "unknown"]);
 
 /** One thing that must be true of a change which builds these steps. */
 export const Claim = z.object({
-  /** `S-2.test-1`, `S-2.trap-1`, `R-1` or `SC-1`; `S-2` for a step that has none of those. */
+  /** `S-2.test-1`, `S-2.trap-1`, `R-1`, `SC-1` or `Behaviour`; `S-2` for a step that has none of those. */
   id: z.string(),
   kind: z.enum(["test", "trap", "rule", "step"]),
   text: z.string(),
@@ -28,6 +28,7 @@ export type Marked = z.infer<typeof Marked>;
 export function claimsOf(
   steps: readonly PlanStep[],
   rules: readonly { id: string; text: string }[],
+  behaviour: string,
 ): Claim[] {
   const bound = rules.flatMap(({ id, text }): Claim[] => {
     const covering = steps.flatMap((step) => (step.covers.includes(id) ? step.id : []));
@@ -46,7 +47,15 @@ export function claimsOf(
     const bare = claims.length === 0 && !bound.some((rule) => rule.steps.includes(id));
     return bare ? [{ id, kind: "step", text: title, steps: [id] }] : claims;
   });
-  return [...own, ...bound];
+  // A plan does not repeat these cases among its tests. A step with no tests is taken to change no behaviour.
+  const tested = steps.flatMap(({ id, tests }) => (tests.length > 0 ? id : []));
+  const cases: Claim = {
+    id: "Behaviour",
+    kind: "rule",
+    text: "Every case in the plan's behaviour holds.",
+    steps: tested,
+  };
+  return [...own, ...bound, ...(behaviour.trim() !== "" && tested.length > 0 ? [cases] : [])];
 }
 
 /** The planned files that a change leaves untouched, and the files that it touches unplanned. A rename touches both. */

@@ -11,12 +11,23 @@ const RULES = [
 
 test("a step's claims are its tests, its traps and the rules that it covers, or else the step itself", () => {
   const bare = planStep({ id: "S-2", tests: [], covers: [] });
-  expect(claimsOf([STEP, bare], RULES).map(({ id }) => id)).toEqual([
+  expect(claimsOf([STEP, bare], RULES, "").map(({ id }) => id)).toEqual([
     "S-1.test-1",
     "S-1.trap-1",
     "S-2",
     "R-1",
   ]);
+});
+
+test("the steps that have tests answer for the plan's behaviour too", () => {
+  const docs = planStep({ id: "S-2", tests: [], covers: [] });
+  const table = "| Empty note | Refused |";
+  expect(claimsOf([STEP, docs], [], table).at(-1)).toMatchObject({
+    id: "Behaviour",
+    kind: "rule",
+    steps: ["S-1"],
+  });
+  expect(claimsOf([docs], [], table).map(({ id }) => id)).toEqual(["S-2"]);
 });
 
 test("a rename touches both of its paths", () => {

@@ -358,13 +358,13 @@ run:
     consensus-round1.md: 35489b9788c416fd2d698f597a49ddd1db82bdeb6e6cca504a317072de50f508
     consensus-round2.md: 12699683c6c7b2b461cb30a99b88295f6feb000128b5d910e0d29f14c0aecfab
     context.md: a22dd7e39b450f21d7d3a837e4a38164fcc6fd72fa5802d510d8806cf7e8357d
-    draft-backend.md: 6078599b404d5ffb64717f194915646ae8b91dec1401c3d9e5ec020668ce1805
-    draft-data.md: 8000291aea6a519b88450a26ad76c5b695fb70f522b7f5d9d59739e0a318cbf4
-    master-plan.md: 62981959fefa2288bc462caf5384d5b8f114f5088e3199eb58aaff70238aead7
+    draft-backend.md: 059efefb7148177c8a706d75b4cf8787c8ec2c12cc406cd8f9c38a84c51524a3
+    draft-data.md: 60535cd65cddd354bd168ee5d0e84eb1169e884612ee90fe56d505fdaafe673a
+    master-plan.md: b8baa1232f27ca60d3229b40f63b61807807a7d001bf8d61bc7d26b18223fc13
     plan.json: 2dda22a74b32a3d60ff08bfa43d8288388a3faca4ec345a6cc099c983f1e8259
-    refined-backend-round1.md: c3d4a609acdd8d4e388e60592cbb88c32a298c7e552f044b6f2db7cbbbdd36de
-    refined-backend-round2.md: 53d6e57f73043386d2c395adec4e219f1db8d9d607ab09ccba93753fa6668e06
-    refined-data-round1.md: 3c050b9e61a9786842edfee922ab1be4ad7349924ef3bf518c005c74316cce22
+    refined-backend-round1.md: 9b25004c7ebb0d78d3682f5575740f963750b010d885576eed95baf6cc4b9e78
+    refined-backend-round2.md: 2b5c94fa4a3b496d6bc3e5497430f2f9178ceeea9a38cdd9f1c1864a362fbdaf
+    refined-data-round1.md: 017c0ed7acb692103fed13530870bf8d17b0b84f5f8a04c38ca185075c19d0fb
     review-backend.md: 99ea71247cbfdf13c7760b89bda3421b6fc443d69f5c4827423711581dee4123
     review-data-round2.md: 56ef55c11f0751b64f05bab53014fdfa85b6262c90393bf79dd5b0f9e6863f57
     review-data.md: 3dab5ddf377f1f9a4f59f292adc3b900697873e36991b554dab2960cc48d8e0f

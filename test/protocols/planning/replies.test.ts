@@ -205,3 +205,13 @@ test("a command that rewriting would change goes back to its author, until it ca
   expect(JSON.parse(s.file("plan.json")).steps[0].commands).toEqual([["rm", "-rf", "./build"]]);
   expect(s.merged()).toBe(true);
 });
+
+test("a reviewer may quote a step's files as it was shown them", async () => {
+  const [{ action, path }] = planStep().files;
+  const quote = `${action} ${path}`;
+  const s = await plan({
+    "review-1/testing": { objections: [{ ...objection("backend", "concern"), quote }] },
+  });
+  expect(s.prompt("review-1/testing")).toContain(quote);
+  expect(s.model.calls.flatMap(({ repair }) => repair ?? [])).toEqual([]);
+});

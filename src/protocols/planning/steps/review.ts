@@ -70,12 +70,7 @@ function reviewStep(state: State, seat: Seat): Step<State, "done"> {
           ...onceEach("positions", pluck(given.positions, "id"), own),
           ...targetProblems(given.objections, targets),
         ],
-        should: (given) =>
-          quoteProblems(
-            given.objections,
-            input.files,
-            Object.values(state.plans).flatMap(textsOf).join("\n"),
-          ),
+        should: (given) => quoteProblems(given.objections, input.files, quotable(state)),
       });
 
       return (latest) => {
@@ -98,6 +93,18 @@ function reviewStep(state: State, seat: Seat): Step<State, "done"> {
       };
     },
   };
+}
+
+/** A reviewer is shown the plans' fields, which their files lay out in another way. */
+function quotable({ plans }: State): string {
+  return Object.values(plans)
+    .flatMap((plan) => [
+      ...textsOf(plan),
+      ...plan.steps.map(
+        ({ files }) => `files: ${files.map(({ action, path }) => `${action} ${path};`).join(" ")}`,
+      ),
+    ])
+    .join("\n");
 }
 
 /** A step that failed is committed after its peers, which must not show in the plan. */

@@ -19,11 +19,11 @@ const estimated = (work: Partial<Workload>, config = "") =>
   estimate({ ...USUAL, ...work }, choose(parseConfig(CONFIG_PATHS[0], config)));
 
 test.each([
-  ["undici", "small", 8_991, 0.14],
-  ["pylint", "small", 5_897, 0.21],
-  ["hono", "feature", 6_621, 0.21],
-  ["pytest", "large", 10_070, 0.27],
-  ["vitest", "large", 9_933, 0.26],
+  ["undici", "small", 5_957, 0.14],
+  ["pylint", "small", 3_199, 0.17],
+  ["hono", "feature", 4_364, 0.21],
+  ["pytest", "large", 7_213, 0.32],
+  ["vitest", "large", 7_932, 0.29],
 ] as const)(
   "the evaluation's run on %s lies between the low end and the likely cost",
   (_, size, preambleTokens, usd) => {

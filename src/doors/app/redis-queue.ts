@@ -37,6 +37,11 @@ local at = math.max(now, tonumber(redis.call("GET", KEYS[1]) or 0))
 redis.call("SET", KEYS[1], at + ARGV[1], "PX", at + ARGV[1] - now)
 return at - now`;
 
+/** BullMQ's workers wait for a lost Redis for ever. A job that it never hears of stalls, and is taken again. */
+function unlessSilent(answer: Promise<unknown>): Promise<unknown> {
+  return Promise.race([answer, setTimeout(COMMAND_TIMEOUT_MS, undefined, { ref: false })]);
+}
+
 export interface RedisOptions extends Limits {
   url: string;
   /** Keeps apart the Apps that share a server. */
@@ -146,10 +151,10 @@ export class RedisQueue implements Queue {
 
   async drain(): Promise<void> {
     const closed = Promise.all(this.#workers.map((worker) => worker.close()));
-    // A worker closes once Redis has heard how its jobs ended, and would wait for a lost Redis for ever.
+    // A worker closes once Redis has heard how its jobs ended.
     do {
       await Promise.allSettled(this.#running);
-      await Promise.race([closed, setTimeout(COMMAND_TIMEOUT_MS, undefined, { ref: false })]);
+      await unlessSilent(closed);
     } while (this.#running.size > 0);
   }
 
@@ -168,7 +173,7 @@ export class RedisQueue implements Queue {
     if (!(await hold())) {
       // It steps aside rather than wait in a seat that another installation could use.
       const waitMs = Math.min(100 * 2 ** bull.attemptsStarted, stallMs / 2) * (0.5 + Math.random() / 2);
-      await bull.moveToDelayed(Date.now() + Math.ceil(waitMs), token);
+      await unlessSilent(bull.moveToDelayed(Date.now() + Math.ceil(waitMs), token));
       throw new DelayedError();
     }
     const renewal = setInterval(hold, stallMs / 3);

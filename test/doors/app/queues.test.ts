@@ -1,5 +1,6 @@
+import { Redis } from "ioredis";
 import { pino } from "pino";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { laneOf } from "../../../src/doors/app/jobs.ts";
 import { MemoryQueue } from "../../../src/doors/app/memory-queue.ts";
 import { RedisQueue } from "../../../src/doors/app/redis-queue.ts";
@@ -15,10 +16,10 @@ const wake = (installation: number, id: number, to = "continue") => ({
 
 const OPEN = {
   "in process": async (limits) => new MemoryQueue(limits),
-  "on Redis": async (limits) =>
+  "on Redis": async (limits, redis = undefined) =>
     RedisQueue.open({
       ...limits,
-      url: (await testRedis()).url,
+      url: (redis ?? (await testRedis())).url,
       prefix: "test",
       stallMs: 10_000,
       log: pino({ level: "silent" }),
@@ -131,4 +132,22 @@ test("all that concerns one plan shares a lane, and a council on its issue does 
     { kind: "heard", to: "council", issue: { number: 7 } },
   ];
   expect([...new Set([...plan, ...council].map(lane))]).toEqual(["acme/shop plan 7", "acme/shop council 7"]);
+});
+
+test.skipIf(NO_REDIS)("the queue drains, though Redis went away just as a worker took a job", async () => {
+  const redis = await testRedis();
+  const queue = await OPEN["on Redis"]({ concurrency: 1, perInstallation: 1 }, redis);
+  await queue.add(wake(1, 11));
+  // A worker's first script asks for the job's lane.
+  const asking = vi.spyOn(Redis.prototype, "eval").mockImplementationOnce(async () => {
+    redis.freeze();
+    throw new Error("Command timed out");
+  });
+  onTestFinished(() => asking.mockRestore());
+  const handler = vi.fn();
+  queue.work(handler);
+  await until("the job is taken", () => asking.mock.calls.length > 0);
+  await queue.drain();
+  await queue.close();
+  expect(handler).not.toHaveBeenCalled();
 });

@@ -127,7 +127,8 @@ async function surroundings(
     )) {
       const { text, to } = excerpts.of(path, lines, range);
       if (to >= range.from) texts.push(`\n${text}`);
-      for (const match of near) if (text.includes(`\n${match.line}\t`)) showing.add(match);
+      for (const match of near)
+        if (text.includes(`\n${match.line}\t${lines[match.line - 1]}`)) showing.add(match);
       if (to < range.to)
         return { texts: [...texts, "… there is no room for the context of the rest."], showing };
     }

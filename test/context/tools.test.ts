@@ -75,6 +75,11 @@ test("a search with context shows the lines around its matches while there is ro
   );
 });
 
+test("a match that its context would clip is listed too", async () => {
+  const call = await toolsOn({ wide: `${"x".repeat(1_500)} needle\n` });
+  expect(await call("search", { pattern: "needle", context: 1 })).toContain("needle");
+});
+
 test("a model's mistake is told to it, and does not end the step", async () => {
   const call = await toolsOn({ "src/store.js": "one\n" });
   expect(await call("read", { path: 1 })).toMatch(/^Failed: .*expected string/);

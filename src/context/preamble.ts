@@ -119,7 +119,8 @@ function guidesOf(paths: readonly string[], texts: ReadonlyMap<string, string>):
     if (!whole || room <= 0) continue;
     const most = README.test(path) ? README_CHARACTERS : GUIDE_CHARACTERS;
     const cut = whole.length > most;
-    const text = cut ? whole.slice(0, Math.max(0, whole.lastIndexOf("\n", most))) : whole;
+    const lineEnd = whole.lastIndexOf("\n", most);
+    const text = cut ? whole.slice(0, lineEnd > 0 ? lineEnd : most).toWellFormed() : whole;
     room -= text.length;
     guides.push({ path, text, cutAfter: cut ? text.split("\n").length : 0 });
   }

@@ -15,6 +15,12 @@ test("a README is cut sooner than the rules for contributors", async () => {
   ]);
 });
 
+test("a guide whose first line is too long keeps its beginning", async () => {
+  const repo = repoAt(await openGit(makeRepo({ "README.md": "x".repeat(2_000) }).dir), "HEAD", () => false);
+  const { data } = await preamble(repo, { by: "content", paths: [] });
+  expect(data.guides[0].text).toHaveLength(1_500);
+});
+
 test("in a monorepo, the map and the guidance reach the package where the work is", async () => {
   const fixtures = Array.from({ length: 300 }, (_, n) => [`playground/case-${n % 100}/${n}.js`, ""]);
   const { dir } = makeRepo({

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { isLock, isPicture } from "../context/ranking/kinds.ts";
+import { isLock, isMedia, kindOf } from "../context/ranking/kinds.ts";
 import type { Plan, PlanStep } from "./schema.ts";
 
 export const Verdict = z.enum(["met", "unmet", "unknown"]);
@@ -47,15 +47,16 @@ export function claimsOf(
     const bare = claims.length === 0 && !bound.some((rule) => rule.steps.includes(id));
     return bare ? [{ id, kind: "step", text: title, steps: [id] }] : claims;
   });
-  // A plan does not repeat these cases among its tests. A step with no tests is taken to change no behaviour.
-  const tested = steps.flatMap(({ id, tests }) => (tests.length > 0 ? id : []));
-  const cases: Claim = {
-    id: "Behaviour",
-    kind: "rule",
-    text: "Every case in the plan's behaviour holds.",
-    steps: tested,
-  };
-  return [...own, ...bound, ...(behaviour.trim() !== "" && tested.length > 0 ? [cases] : [])];
+  return [...own, ...bound, ...(behaviour.trim() === "" ? [] : behaviourOf(steps))];
+}
+
+/** A plan does not repeat its table of behaviour among its test cases. */
+function behaviourOf(steps: readonly PlanStep[]): Claim[] {
+  const bound = steps
+    .filter(({ tests, files }) => tests.length > 0 || files.some(({ path }) => kindOf(path) === "source"))
+    .map(({ id }) => id);
+  const text = "Every case in the plan's behaviour holds, and has a test if a step asks for one.";
+  return bound.length > 0 ? [{ id: "Behaviour", kind: "rule", text, steps: bound }] : [];
 }
 
 /** The planned files that a change leaves untouched, and the files that it touches unplanned. A rename touches both. */
@@ -103,16 +104,16 @@ export function settled(
   const marked = { ...claim, verdict, reason, path: line === null ? null : path, line, doubt: null };
   const unknown = (doubt: Marked["doubt"]): Marked => ({ ...marked, verdict: "unknown", doubt });
   const own = steps.filter(({ id }) => claim.steps.includes(id)).flatMap(({ files }) => files);
-  const isOwn = (one: string): boolean => own.some((file) => file.path === one);
-  // A lock file only follows from its manifest, and a picture that the step does not name runs nothing.
-  const unseen = unread.paths.filter((one) => !isLock(one) && (isOwn(one) || !isPicture(one)));
+  // A lock file only follows from its manifest, and pictures, fonts and the like run nothing.
+  const unseen = unread.paths.filter((one) => !isLock(one) && !isMedia(one));
   const partial = unread.more || unseen.length > 0;
   const shown = line !== null && !unread.paths.includes(path);
 
   if (verdict === "unknown") return marked;
   if (verdict === "unmet") return shown || !partial ? marked : unknown("unread");
   // A requirement can be broken anywhere, and the other claims in their step's own files.
-  const rests = claim.kind === "rule" ? partial : unread.more || unseen.some(isOwn);
+  const rests =
+    claim.kind === "rule" ? partial : unread.more || own.some((file) => unseen.includes(file.path));
   if (rests || unread.paths.includes(path)) return unknown("unread");
   return shown ? marked : unknown("unquoted");
 }

@@ -19,7 +19,7 @@ test("a step's claims are its tests, its traps and the rules that it covers, or 
   ]);
 });
 
-test("the steps that have tests answer for the plan's behaviour too", () => {
+test("the steps that have tests or change code answer for the plan's behaviour too", () => {
   const docs = planStep({ id: "S-2", tests: [], covers: [] });
   const table = "| Empty note | Refused |";
   expect(claimsOf([STEP, docs], [], table).at(-1)).toMatchObject({
@@ -27,6 +27,7 @@ test("the steps that have tests answer for the plan's behaviour too", () => {
     kind: "rule",
     steps: ["S-1"],
   });
+  expect(claimsOf([{ ...docs, files: STEP.files }], [], table).at(-1).id).toBe("Behaviour");
   expect(claimsOf([docs], [], table).map(({ id }) => id)).toEqual(["S-2"]);
 });
 
@@ -44,7 +45,7 @@ test.each([
   ["test", "met", 1, ["a.js"], "unknown"],
   ["test", "met", 1, ["other.js"], "met"],
   ["rule", "met", 1, ["other.js"], "unknown"],
-  ["rule", "met", 1, ["package-lock.json", "docs/shot.png"], "met"],
+  ["rule", "met", 1, ["package-lock.json", "docs/shot.png", "a.woff2"], "met"],
   ["rule", "met", 1, ["vendor/parser.js"], "unknown"],
   ["rule", "met", 1, ["parser.wasm"], "unknown"],
   ["test", "unmet", null, [], "unmet"],
@@ -60,7 +61,7 @@ test.each([
 test.each([
   ["vendor/parser.js", "unknown"],
   ["__snapshots__/a.snap", "unknown"],
-  ["logo.png", "unknown"],
+  ["logo.png", "met"],
   ["package-lock.json", "met"],
 ])("while its planned %s is unread, a step's test case is %s", (path, stands) => {
   const steps = [planStep({ id: "S-1", files: [{ path, action: "change" }] })];

@@ -13,10 +13,11 @@ const CODE = extensions(`
   java jl js jsx kt less lisp lua m mjs ml mli mm mts nim nix pas php pl pm prisma proto ps1 purs py pyx r
   rake razor rb res rkt rs s sass scala scm scss sh sol sql sv svelte swift tcl tf ts tsx v vb vhd vim vue zig zsh`);
 const PROSE = extensions("adoc asciidoc markdown md mdx org pod rdoc rst tex txt");
-const PICTURE = extensions("avif bmp gif icns ico jpeg jpg png psd tiff webp");
-const BINARY = extensions(`
-  7z a bin bz2 class dll dylib eot exe gz jar mo mov mp3 mp4 o ogg otf parquet
-  pdf pyc so tar tgz ttf wasm wav webm whl woff woff2 xz zip`);
+const MEDIA = extensions(`
+  avif bmp eot gif icns ico jpeg jpg mov mp3 mp4 ogg otf pdf png psd tiff ttf wav webm webp woff woff2`);
+const BINARY = extensions(
+  "7z a bin bz2 class dll dylib exe gz jar mo o parquet pyc so tar tgz wasm whl xz zip",
+);
 
 const VENDORED =
   /(^|\/)(_?vendor(ed)?|node_modules|bower_components|third[-_]?party|3rdparty|site-packages|\.?venv|\.yarn|Pods)\/|^deps\//i;
@@ -37,7 +38,7 @@ export function splitPath(path: string): { stem: string; name: string; extension
   return { stem: path.slice(0, path.length - ext.length), name, extension: ext.slice(1).toLowerCase() };
 }
 
-export const isPicture = (path: string): boolean => PICTURE.has(splitPath(path).extension);
+export const isMedia = (path: string): boolean => MEDIA.has(splitPath(path).extension);
 
 export const isLock = (path: string): boolean => LOCK.test(path);
 
@@ -50,7 +51,7 @@ export function isProse(path: string): boolean {
 export function kindOf(fullPath: string): Kind {
   const path = fullPath.replace(PACKAGE_FOLDERS, "");
   const { name, extension } = splitPath(path);
-  if (isPicture(path) || BINARY.has(extension) || FOREIGN.some((rule) => rule.test(path))) return "foreign";
+  if (isMedia(path) || BINARY.has(extension) || FOREIGN.some((rule) => rule.test(path))) return "foreign";
   if (TEST_FOLDER.test(path) || (CODE.has(extension) && TEST_AFFIX.test(name))) return "test";
   if (isProse(path)) return "prose";
   if (EXAMPLE_FOLDER.test(path)) return "example";

@@ -294,3 +294,9 @@ test("a hand-off that the workflow's token could not make is a problem, here and
     "can start the agent",
   );
 });
+
+test("an assignee under the workflow's own token is not said to start an agent", async () => {
+  const { dispatch } = await clinic({ files: { [CONFIG]: "handoff: {assignee: alice}" } });
+  const { exitCode, summary } = await dispatch();
+  expect([exitCode, summary]).toEqual([0, expect.stringContaining("starts no other workflow")]);
+});

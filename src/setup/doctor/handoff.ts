@@ -24,9 +24,13 @@ export async function handoffFindings(
     return [unchecked("handoff", `${needs} To try the Action's, run its workflow by hand.`)];
   }
   const obstacle = obstacleFor(kind, handoff);
+  if (obstacle) return [problem("handoff", OBSTACLES[obstacle])];
   return [
-    obstacle
-      ? problem("handoff", OBSTACLES[obstacle])
+    kind === "workflow"
+      ? unchecked(
+          "handoff",
+          "The workflow's own token can assign an issue, but that starts no other workflow. If your agent runs in one, give the Action another github-token.",
+        )
       : ok("handoff", "The token is of a kind that can start the agent."),
   ];
 }

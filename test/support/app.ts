@@ -1,4 +1,4 @@
-import { createHmac, randomUUID } from "node:crypto";
+import { createHmac, randomInt, randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:net";
@@ -11,10 +11,19 @@ const MAIN = fileURLToPath(new URL("../../dist/doors/cli/main.js", import.meta.u
 
 export const MANIFEST = parse(readFileSync(new URL("../../app.yml", import.meta.url), "utf8"));
 
+const PORTS = 1_000;
+let nextPort = randomInt(PORTS);
+
+/** From this worker's own range, below those that the system hands out, so that it stays free until it is used. */
 export async function freePort(): Promise<number> {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
+  const port = 11_000 + PORTS * (Number(process.env.VITEST_POOL_ID ?? 0) % 20) + (nextPort++ % PORTS);
+  const server = createServer().listen(port, "127.0.0.1");
+  try {
+    await once(server, "listening");
+  } catch (error) {
+    if (error.code === "EADDRINUSE") return freePort();
+    throw error;
+  }
   await new Promise((resolve) => server.close(resolve));
   return port;
 }

@@ -131,7 +131,8 @@ test("on an Enterprise Server, expired and revoked tokens are renewed in mid-ses
   const { start, label, merged, github, app, repo, branch } = await appWorld({
     respond,
     enterprise: true,
-    tokenLifeMs: 3_000,
+    // It is renewed at half its life, and the other half must outlast a slow git.
+    tokenLifeMs: 12_000,
   });
   const server = await start({
     GITHUB_API_URL: undefined,
@@ -140,7 +141,7 @@ test("on an Enterprise Server, expired and revoked tokens are renewed in mid-ses
   });
   await server.deliver("issues", label());
   await first.reached();
-  await setTimeout(4_000);
+  await setTimeout(13_000);
   // A commit that the runner did not make is one that it has to fetch.
   repo.push({ branch, files: {}, message: "Nudge CI" });
   const fetches = github.gitRequests.length;

@@ -1,5 +1,5 @@
 import { closest, distance } from "fastest-levenshtein";
-import { type Document, isMap, isScalar, LineCounter, parseDocument, visit } from "yaml";
+import { type Document, isMap, LineCounter, parseDocument } from "yaml";
 import { type ZodType, z } from "zod";
 import { UsageProblem } from "../engine/errors.ts";
 import { Effort } from "../engine/model.ts";
@@ -13,6 +13,7 @@ import {
 import { AskedDepth } from "../protocols/planning/state.ts";
 import { patternsIn } from "./exclude.ts";
 import { ModelName, Prices, RATE_KEYS } from "./models.ts";
+import { offsetOf, snakeCase, tidyKeys, tidyLines, valuesOf } from "./yaml.ts";
 
 export const CONFIG_PATHS = [".github/plan-council.yml", ".github/plan-council.yaml"];
 const MOST_CHARACTERS = 100_000;
@@ -257,52 +258,6 @@ export function rosterProblem(names: readonly string[], config: Config): string 
     : undefined;
 }
 
-/** The parser takes neither a lone CR for a line's end, nor a space pasted from a web page for a space. */
-function tidyLines(text: string): string {
-  return text.replace(/\r\n?/g, "\n").replaceAll("\u00a0", " ");
-}
-
-function snakeCase(key: string): string {
-  return key
-    .trim()
-    .replace(/(?<=[a-z])(?=[A-Z])|[\s-]+/g, "_")
-    .toLowerCase();
-}
-
-/** Respells a map's keys, and drops those that were left empty. */
-function tidyKeys(
-  map: unknown,
-  respell: (key: string) => string,
-  refuse: (at: number, why: string) => Error,
-): void {
-  if (!isMap(map)) return;
-  map.items = map.items.filter(
-    ({ value }) => value && !(isScalar(value) && /^(|~|null)$/i.test(String(value.value).trim())),
-  );
-  const seen = new Set<string>();
-  for (const { key } of map.items) {
-    if (!isScalar(key)) continue;
-    const name = respell(String(key.value));
-    if (seen.has(name)) throw refuse(key.range?.[0] ?? 0, `${name} is set twice. Keep one.`);
-    seen.add(name);
-    key.value = name;
-  }
-}
-
-function valuesOf(document: Document, refuse: (at: number, why: string) => Error): unknown {
-  try {
-    return document.toJS() || {};
-  } catch {
-    let at: number | undefined;
-    visit(document, {
-      Alias: (_, { range }) => {
-        at ??= range?.[0];
-      },
-    });
-    throw refuse(at ?? 0, 'a value starts with "*", which YAML reads as an alias. Put it in quotes.');
-  }
-}
-
 function explain(issue: z.core.$ZodIssue | undefined): { at: PropertyKey[]; why: string } {
   const at = issue?.path ?? [];
   if (issue?.code === "unrecognized_keys") {
@@ -314,17 +269,4 @@ function explain(issue: z.core.$ZodIssue | undefined): { at: PropertyKey[]; why:
   if (at.length === 0)
     return { at, why: "expected lines such as `max_rounds: 3`, with a space after the colon." };
   return { at, why: `${at.join(".")} ${issue?.message}.` };
-}
-
-/** Where the deepest key on a path was typed. */
-function offsetOf(document: Document, path: readonly PropertyKey[]): number {
-  let node: unknown = document.contents;
-  let offset = document.contents?.range?.[0] ?? 0;
-  for (const step of path) {
-    const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && key.value === step) : undefined;
-    if (!pair || !isScalar(pair.key)) break;
-    offset = pair.key.range?.[0] ?? offset;
-    node = pair.value;
-  }
-  return offset;
 }

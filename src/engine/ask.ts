@@ -128,7 +128,7 @@ class Conversation<R> {
 
   async #open(): Promise<Chat> {
     const { ports, codebase, replies } = this.#caller;
-    const { persona, grounds, reading = [], job, reply, aside, ids = {}, preamble = !aside } = this.#question;
+    const { persona, grounds, job, reply, aside, ids = {}, preamble = !aside } = this.#question;
     const step = aside ? `${this.#caller.step}:${aside.name}` : this.#caller.step;
     const { effort, language = null, instructions = null } = ports.settings;
     const limits = { toolTurns: TOOL_TURNS, callsPerTurn: CALLS_PER_TURN };
@@ -141,7 +141,7 @@ class Conversation<R> {
       model: this.#model,
       effort,
       system: this.#prompt(prompt("system", { language, instructions, ...limits })),
-      shared: [...lasting, ...[reading].flat().map((block) => this.#prompt(block))].filter(Boolean),
+      shared: [...lasting, ...this.#reading()].filter(Boolean),
       lasting: { blocks: lasting.length, hour: this.#expectsGap() },
       task: this.#prompt(
         prompt("task", {
@@ -161,6 +161,10 @@ class Conversation<R> {
       replies,
       search: this.#question.onSearch !== undefined,
     });
+  }
+
+  #reading(): string[] {
+    return [this.#question.reading ?? []].flat().map((block) => this.#prompt(block));
   }
 
   /** Keeping a prompt for an hour costs 0.75 of its price more, and losing it costs 1.2, so a likely gap pays. */
@@ -192,7 +196,7 @@ class Conversation<R> {
       return parsed;
     }
     const musts = (await this.#question.must?.(parsed.reply)) ?? [];
-    const problems = [...musts, ...((await this.#question.should?.(parsed.reply)) ?? [])];
+    const problems = [...musts, ...((await this.#question.should?.(parsed.reply, this.#reading())) ?? [])];
     if (problems.length === 0 || (musts.length === 0 && this.#allowed.checks === 0)) return parsed;
     this.#allow("checks", `did not repair its reply: ${musts.slice(0, 3).join(" ")}`);
     return { problems };

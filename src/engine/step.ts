@@ -44,8 +44,8 @@ export interface Question<R> {
   repairs?: number;
   /** Problems that go back to the author, and fail the step if they outlast its repair turns. */
   must?(reply: R): Problems;
-  /** Problems that go back to the author, and are let through if they outlast its repair turns. */
-  should?(reply: R): Problems;
+  /** Like `must`, but they are let through in the end. `reading` is each of its blocks as the model was shown it. */
+  should?(reply: R, reading: readonly string[]): Problems;
 }
 
 /** All that a step can reach. */

@@ -31,7 +31,7 @@ export async function researched<R extends { researchNeeds: string[] }>(
     persona: question.persona,
     grounds: question.grounds,
     reading: question.reading,
-    should: async (reply) => (await question.should?.(reply.strategy)) ?? [],
+    should: async (reply, reading) => (await question.should?.(reply.strategy, reading)) ?? [],
     aside: { name: "research", persona: PLANNER },
     job: job(JSON.stringify(draft)),
     ids: question.ids,

@@ -3,7 +3,6 @@ import { onceEach, pluck, plural, Text } from "../../../engine/reply.ts";
 import type { StepKind } from "../../../engine/route.ts";
 import type { Step } from "../../../engine/step.ts";
 import { doc, prompt } from "../../../engine/templates.ts";
-import { textsOf } from "../../../plan/texts.ts";
 import { planAfter, reviewFile } from "../files.ts";
 import {
   ledgerBefore,
@@ -70,7 +69,7 @@ function reviewStep(state: State, seat: Seat): Step<State, "done"> {
           ...onceEach("positions", pluck(given.positions, "id"), own),
           ...targetProblems(given.objections, targets),
         ],
-        should: (given) => quoteProblems(given.objections, input.files, quotable(state)),
+        should: (given, [plans = ""]) => quoteProblems(given.objections, input.files, plans),
       });
 
       return (latest) => {
@@ -93,18 +92,6 @@ function reviewStep(state: State, seat: Seat): Step<State, "done"> {
       };
     },
   };
-}
-
-/** A reviewer is shown the plans' fields, which their files lay out in another way. */
-function quotable({ plans }: State): string {
-  return Object.values(plans)
-    .flatMap((plan) => [
-      ...textsOf(plan),
-      ...plan.steps.map(
-        ({ files }) => `files: ${files.map(({ action, path }) => `${action} ${path};`).join(" ")}`,
-      ),
-    ])
-    .join("\n");
 }
 
 /** A step that failed is committed after its peers, which must not show in the plan. */

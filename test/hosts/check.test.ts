@@ -82,6 +82,35 @@ test("a verdict outlasts an edit of the description, but not a revision of the p
   });
 });
 
+test("a check does not end green if the plan was revised while it ran", async () => {
+  const w = await building();
+  w.play({
+    async check(call) {
+      await w.say("/plan revise Mail them.", { on: 1 });
+      return marking(EVIDENCE)(call);
+    },
+  });
+  await w.pushed(PULL);
+  expect(w.conformance(PULL)).toEqual({
+    state: "pending",
+    description: expect.stringContaining("Plan 1-2 has superseded"),
+  });
+});
+
+test("a revision takes back a green status that had no room to name the plan", async () => {
+  const w = await building({}, "");
+  const { headSha } = w.repo.pulls.find(({ number }) => number === PULL);
+  const description = "0/S-1, 0/S… (0123abcd): 9 claims met";
+  await fetch(`${w.github.url}/repos/${w.repo.owner}/${w.repo.name}/statuses/${headSha}`, {
+    method: "POST",
+    headers: { authorization: `Bearer ${w.github.tokenFor("alice")}`, "content-type": "application/json" },
+    body: JSON.stringify({ context: "plan-council/conformance", state: "success", description }),
+  });
+  expect(w.conformance(PULL)).toEqual({ state: "success", description });
+  await w.say("/plan revise Mail them.", { on: 1 });
+  expect(w.conformance(PULL).state).toBe("pending");
+});
+
 test("an edit that comes while the checker is at work starts no second one", async () => {
   const w = await building();
   w.play({ check: async (call) => (await w.pushed(PULL, { action: "edited" })) && marking(EVIDENCE)(call) });

@@ -32,6 +32,12 @@ export function isFor(description: string, check: Check): boolean {
   return label === labelOf(check) || namesIn(check).every((name) => label.split(", ").includes(name));
 }
 
+/** Whether a status with this description may be for a step of one of these plans. A label that was cut may be any's. */
+export function mayConcern(description: string, plans: readonly string[]): boolean {
+  const [label = ""] = description.split(": ");
+  return label.includes("…") || label.split(", ").some((name) => plans.includes(name.split("/")[0] ?? ""));
+}
+
 type ByVerdict = Record<"met" | "unmet" | "unknown", Check["claims"]>;
 
 export function byVerdict({ claims }: Check): ByVerdict {

@@ -20,7 +20,7 @@ import { requireDailyBudget } from "../daily-budget.ts";
 import type { Host, Result } from "../host.ts";
 import { excludeOn } from "../live-config.ts";
 import { plansOnBase } from "./base.ts";
-import { conformanceOn, setPending } from "./conformance.ts";
+import { conformanceOn, outdatedBy, setPending, successorOf } from "./conformance.ts";
 import { stepsOfPull } from "./subject.ts";
 
 const KEY = "check";
@@ -107,6 +107,10 @@ async function check(
     const renderer = { ...(await rendererAt(repository, plans.commit, look)), sha: head };
     if (checked.check.error === null) await new Reviews(repository, number, KEY).replace(reviews, renderer);
   }
-  await setStatus(repository, head, conformanceOf(checked.check), url);
+  // A revision that merged meanwhile found no green status to take back.
+  const ids = claimed.found.map(({ planned }) => planned.id);
+  const successor = checked.check.result === "passed" ? await successorOf(host, ids) : undefined;
+  if (successor) await pending(outdatedBy(successor));
+  else await setStatus(repository, head, conformanceOf(checked.check), url);
   return { kind: "answered", summary, failed: checked.check.error };
 }
